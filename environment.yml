@@ -7,10 +7,12 @@ dependencies:
   - python>=3.11
   # The saved outputs hold for one NumPy series: see pyproject.toml.
   - numpy=2.4
+  - charset-normalizer>=3.4
   - formulaic>=1.2
   - ipykernel>=6.29.5
   - ipython>=8.24
   - ipywidgets>=8.1.3
+  - joblib>=1.4
   - jupyter_client>=8.9
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
@@ -18,6 +20,7 @@ dependencies:
   - nbformat>=5.10.4
   - pandas>=3.0
   - pooch>=1.8.2
+  - python-calamine>=0.3
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66.4

@@ -23,7 +23,7 @@ USAGE = "import resource\nprint(tuple(resource.getrusage(resource.RUSAGE_SELF)[:
 
 
 def main():
-    from rosim.course.refresh import NO_EARNINGS, find_notebooks, lacks_earnings
+    from rosim.course.commands.refresh import NO_EARNINGS, find_notebooks, lacks_earnings
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[Path("notebooks")], metavar="PATH")
@@ -48,7 +48,7 @@ def main():
 
 def run_between(first, path, last):
     """Run a notebook between two more cells, and return the value that the last one prints."""
-    from rosim.course.refresh import execute
+    from rosim.course.commands.refresh import execute
 
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
@@ -79,7 +79,7 @@ def watch_sliders():
     from unittest.mock import patch
 
     import rosim
-    from rosim.course import sliders
+    from rosim.course.notebook import sliders
 
     def slider(draw, **options):
         with patch.object(sliders.ipywidgets, "HBox", wraps=sliders.ipywidgets.HBox) as row:

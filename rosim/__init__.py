@@ -15,9 +15,9 @@ from rosim.tables import check_table
 
 if TYPE_CHECKING:
     from rosim import plot
-    from rosim.course.check import check, problem_set
-    from rosim.course.display import setup, show
-    from rosim.course.sliders import slider
+    from rosim.course.notebook.check import check, problem_set
+    from rosim.course.notebook.display import setup, show
+    from rosim.course.notebook.sliders import slider
 
 __all__ = [
     "Dense",
@@ -48,11 +48,11 @@ __all__ = [
 
 # These need Matplotlib or Jupyter, so they are imported on first use.
 _LAZY = {
-    "check": "rosim.course.check",
-    "problem_set": "rosim.course.check",
-    "setup": "rosim.course.display",
-    "show": "rosim.course.display",
-    "slider": "rosim.course.sliders",
+    "check": "rosim.course.notebook.check",
+    "problem_set": "rosim.course.notebook.check",
+    "setup": "rosim.course.notebook.display",
+    "show": "rosim.course.notebook.display",
+    "slider": "rosim.course.notebook.sliders",
 }
 
 

@@ -42,7 +42,7 @@ def test_imports_run_one_way():
 
 
 def test_importing_rosim_loads_no_heavy_library():
-    code = "import sys, rosim.course.cli; print(*sys.modules)"
+    code = "import sys, rosim.course.commands.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     heavy = ("matplotlib", "scipy", "formulaic", "tqdm", "pooch", *JUPYTER)
     assert "rosim" in loaded

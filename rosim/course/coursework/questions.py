@@ -11,7 +11,7 @@ import pandas as pd
 
 from rosim.course.checking import Exercise
 from rosim.course.checking.personal import Personal
-from rosim.course.exercises import set1, set2, set3
+from rosim.notebooks.exercises import set1, set2, set3
 
 SETS = {1: set1.QUESTIONS, 2: set2.QUESTIONS, 3: set3.QUESTIONS}
 MAX_ID_LENGTH = 64

@@ -14,9 +14,9 @@ import pytest
 from pixels import is_light_on_dark, luminance
 
 import rosim
-from rosim.course.refresh import find_notebooks
+from rosim.course.commands.refresh import find_notebooks
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 BOOK = ROOT / "_build" / "book"
 CHAPTER = "notebooks/01_births.html"
 

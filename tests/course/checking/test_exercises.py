@@ -6,8 +6,8 @@ from importlib.resources import files
 import nbformat
 import numpy as np
 import pytest
+from rosim.notebooks import exercises
 
-from rosim.course import exercises
 from rosim.course.checking.rates import catches, false_failures
 
 CHAPTERS = range(1, 15)

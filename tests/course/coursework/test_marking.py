@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rosim.course.cli import main
+from rosim.course.commands.cli import main
 from rosim.course.coursework import record
 from rosim.course.coursework.mark import mark_notebook
 from rosim.course.coursework.sheet import as_text
 
 # Never regenerate this file: it stands for work that students have already handed in.
 # Questions 1, 2 and 4 are right, 3 is wrong and 5 is unanswered.
-FIXTURE = Path(__file__).parent / "data" / "record_v1.json"
+FIXTURE = Path(__file__).parent / "record_v1.json"
 
 
 def handed_in(student_id=None):

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
+from rosim.notebooks.exercises.chapter05 import workers
 
+from rosim import bootstrap
 from rosim.course.checking import Draws, Estimate, Exact, Exercise, Mistake
-from rosim.course.exercises.chapter05 import workers
-from rosim.resampling.bootstrap import bootstrap
 
 SLEEP = np.array([7, 8, 6, 8, 5, 7.5, 9, 4])
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from rosim.course import lab
-from rosim.course.cli import main
-from rosim.course.kernel import ThisPython
-from rosim.course.refresh import find_notebooks
+from rosim.course.commands import lab
+from rosim.course.commands.cli import main
+from rosim.course.commands.kernel import ThisPython
+from rosim.course.commands.refresh import find_notebooks
 
 
 @pytest.fixture

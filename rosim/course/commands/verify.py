@@ -1,5 +1,6 @@
 """`rosim verify`: run a copy of a notebook in a clean kernel, and compare it with the saved one."""
 
+import argparse
 import copy
 import json
 import re
@@ -10,12 +11,24 @@ import nbformat
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
+from rosim.course.commands.refresh import WIDGET_VIEW, execute
 from rosim.course.coursework.mark import mark_notebook
 from rosim.course.coursework.record import MIME, read_notebook
-from rosim.course.refresh import WIDGET_VIEW, execute
 
 RERUN = 'In JupyterLab choose "Restart Kernel and Run All Cells", save, and verify again.'
 CALLS_ITSELF = re.compile(r"^\s*[!%].*\brosim verify\b", re.MULTILINE)
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="rosim verify",
+        description="Run a copy of your notebook in a clean kernel, and compare its outputs with "
+        "the saved ones. This runs the notebook's code. Your file is not changed.",
+    )
+    parser.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+    ready, report = verify(parser.parse_args(words).notebook)
+    print(report)
+    return 0 if ready else 1
 
 
 def verify(path: Path) -> tuple[bool, str]:

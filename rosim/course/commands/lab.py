@@ -1,5 +1,6 @@
 """`rosim lab`: copy the course to a working folder and open JupyterLab there."""
 
+import argparse
 import contextlib
 import itertools
 import os
@@ -12,6 +13,22 @@ from jupyterlab.labapp import LabApp
 COURSE = Path(str(files("rosim.notebooks")))
 LOOK = Path(str(files("rosim.course") / "jupyterlab"))
 DEFAULT_FOLDER = "rosim-course"
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="rosim lab",
+        usage="rosim lab [FOLDER] [JupyterLab's options]",
+        description="Copy the course to a working folder and open it in JupyterLab. Files that "
+        "are there already are never overwritten.",
+        epilog="Other options, such as --no-browser and --port 9000, go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("folder", nargs="?", metavar="FOLDER", help="default: ./rosim-course")
+    # Only JupyterLab knows which of its options take a value, so `lab` sorts them itself.
+    parser.parse_known_args(words)
+    lab(words)
+    return 0
 
 
 def lab(words: list[str]) -> None:
@@ -69,7 +86,7 @@ def course_options(folder: Path) -> list[str]:
         "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
         "--ServerApp.allow_root=True",
         "--ServerApp.answer_yes=True",
-        "--ServerApp.kernel_spec_manager_class=rosim.course.kernel.ThisPython",
+        "--ServerApp.kernel_spec_manager_class=rosim.course.commands.kernel.ThisPython",
         "--MappingKernelManager.transport_encryption=auto",
         # Slides need these settings, styles and keys, and starting them saves a setting. That
         # stays in the working folder, so the user's own JupyterLab is left as it was.

@@ -10,10 +10,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import rosim
-from rosim.course.cli import main
+from rosim.course.commands.cli import main
+from rosim.course.commands.refresh import execute
 from rosim.course.coursework.mark import mark_notebook
 from rosim.course.coursework.questions import SETS
-from rosim.course.refresh import execute
 
 # Worked from the notebooks' wording, by other routes than the definitions take.
 SOLUTIONS = {

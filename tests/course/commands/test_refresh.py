@@ -10,10 +10,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from test_saved_notebooks import faults
 
-from rosim.course import refresh
-from rosim.course.cli import main
+from rosim.course.commands import refresh
+from rosim.course.commands.cli import main
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[3]
 FIGURE = 'plt.plot([1, 2, 3], [1, 4, 9])\nrosim.show("A rising line.")'
 SLIDER = (
     "def line(rng, slope=2):\n"
@@ -99,7 +99,7 @@ def test_ctrl_c_stops_quietly_and_changes_nothing(tmp_path, command):
     before = {path: path.read_bytes() for path in paths}
     # A process started in the background ignores Ctrl-C, and so would its children.
     code = (
-        "import signal, rosim.course.cli as cli\n"
+        "import signal, rosim.course.commands.cli as cli\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "raise SystemExit(cli.main())"
     )
@@ -111,13 +111,13 @@ def test_ctrl_c_stops_quietly_and_changes_nothing(tmp_path, command):
 
 def test_a_write_that_is_cut_short_loses_nothing(tmp_path, monkeypatch):
     def cut_short(file, text, **options):
-        file.write_bytes(text[:10].encode())
+        file.write_text(text[:10].decode())
         raise KeyboardInterrupt
 
     path = write(tmp_path / "a.ipynb", "1")
     before = path.read_bytes()
     monkeypatch.setattr(refresh, "execute", lambda notebook, folder: None)
-    monkeypatch.setattr(Path, "write_text", cut_short)
+    monkeypatch.setattr(Path, "write_bytes", cut_short)
     assert main(["refresh", str(path)]) == 130
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from rosim.course.display import aligned, as_html, short, table_html
-from rosim.course.fingerprint import fingerprint
+from rosim.course.notebook.display import aligned, as_html, short, table_html
+from rosim.course.notebook.fingerprint import fingerprint
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import display
 
-from rosim.course import exercises
 from rosim.course.checking import Exercise, Verdict
 from rosim.course.checking.answers import Unreadable
 from rosim.course.checking.kinds import Summary
 from rosim.course.coursework.questions import ProblemSet, Question
 from rosim.course.coursework.record import Record
+from rosim.notebooks import exercises
 
 
 def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:

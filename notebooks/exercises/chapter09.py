@@ -1,6 +1,7 @@
 """Chapter 9: multilevel data."""
 
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ from numpy.random import Generator
 
 from rosim import bootstrap, datasets, stats
 from rosim.course.checking import Draws, Exercise, Mistake
-from rosim.resampling.sampler import Scheme
 from rosim.schemes import Clusters, Rows, Stratified
 
 WAITS = [
@@ -23,17 +23,17 @@ WAITS = [
 load = cache(datasets.load)
 
 
-def heights(scheme: Scheme, rng: Generator, n: int) -> np.ndarray:
+def heights(scheme: Any, rng: Generator, n: int) -> np.ndarray:
     sons = load("galton").query("sex == 'male'")
     return bootstrap(sons, stats.mean("height"), n, scheme=scheme, rng=rng).draws
 
 
-def slopes(scheme: Scheme, rng: Generator, n: int) -> np.ndarray:
+def slopes(scheme: Any, rng: Generator, n: int) -> np.ndarray:
     result = bootstrap(load("schools"), stats.ols("score ~ ses"), n, scheme=scheme, rng=rng)
     return result.draws["ses"].to_numpy()
 
 
-def waits(scheme: Scheme, rng: Generator, n: int) -> np.ndarray:
+def waits(scheme: Any, rng: Generator, n: int) -> np.ndarray:
     clinics = pd.DataFrame({"clinic": np.repeat(np.arange(6), 4), "wait": np.ravel(WAITS)})
     return bootstrap(clinics, stats.mean("wait"), n, scheme=scheme, rng=rng).draws
 

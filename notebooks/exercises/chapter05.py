@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from rosim import datasets, stats
+from rosim import bootstrap, datasets, stats
 from rosim.course.checking import Draws, Estimate, Exercise, Mistake
-from rosim.resampling.bootstrap import bootstrap
 
 MINUTES = [12, 35, 20, 8, 47, 25, 18, 62, 30, 15, 22, 41]
 EXPANDED_TAIL_OF_5 = 0.00095

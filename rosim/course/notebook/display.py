@@ -16,7 +16,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from rosim import plot
-from rosim.course.fingerprint import caption, fingerprint
+from rosim.course.notebook.fingerprint import caption, fingerprint
 
 
 def setup() -> None:

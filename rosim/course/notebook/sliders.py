@@ -11,8 +11,8 @@ import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from rosim.course.display import as_html
-from rosim.course.fingerprint import fingerprint
+from rosim.course.notebook.display import as_html
+from rosim.course.notebook.fingerprint import fingerprint
 from rosim.inputs import Seed, as_rng, check_function
 
 

@@ -2,7 +2,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from rosim.course import sliders
+from rosim.course.notebook import sliders
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 """Run a notebook from a clean kernel, and save its outputs in a form that repeats exactly."""
 
+import argparse
 import asyncio
 import os
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from rosim.course.kernel import ThisPython
+from rosim.course.commands.kernel import ThisPython
 from rosim.datasets import local_earnings
+from rosim.files import write_whole
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -25,6 +26,22 @@ NO_EARNINGS = (
     "the 1990 earnings file is not on this machine. rosim.datasets.load('earnings') downloads "
     "it, or set ROSIM_DATA to the folder that holds it"
 )
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="rosim refresh",
+        description="Run each notebook in a clean kernel and replace its saved outputs.",
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        default=[Path("notebooks")],
+        metavar="PATH",
+        help="a notebook, or a folder of them (default: ./notebooks)",
+    )
+    return 0 if refresh_all(parser.parse_args(words).paths) else 1
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
@@ -73,19 +90,7 @@ def refresh(path: Path) -> None:
         for output in cell.get("outputs", []):
             # A saved widget has no kernel behind it, and would hide the picture beside it.
             output.get("data", {}).pop(WIDGET_VIEW, None)
-    _replace(path, nbformat.writes(notebook) + "\n")
-
-
-def _replace(path: Path, text: str) -> None:
-    """Write beside the file and then rename, so that Ctrl-C or a full disk cannot cut it short."""
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, nbformat.writes(notebook) + "\n")
 
 
 def refresh_all(paths: list[Path]) -> bool:

@@ -1,0 +1,1 @@
+"""What a notebook calls: its look, its sliders and its checks."""
