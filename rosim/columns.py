@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,20 +14,31 @@ Data: TypeAlias = np.ndarray | pd.Series | pd.DataFrame
 # Digits among signs, separators and a short unit: "$2,000", "1,5", "12 %", "(300)", "5 EUR".
 NUMBER_IN_TEXT = re.compile(r"(?:[A-Z]{1,3}\$|[A-Z]{3} )?[^\w]*\d[\d\W]*(?: [^\W\d]{1,3}\.?)?")
 
+ONE_TABLE = (
+    "To compare groups, put them in one DataFrame with a column of values and a column that "
+    "names each row's group."
+)
+
 
 def as_data(data: Any) -> Data:
-    """An array, or a Series or DataFrame whose rows are numbered from 0."""
+    """An array, or a pandas Series or DataFrame with the index that it came with."""
     if isinstance(data, pd.Series | pd.DataFrame):
-        return data.reset_index(drop=True)
+        return data
+    if hasattr(data, "to_pandas"):
+        with suppress(ImportError):  # polars needs pyarrow for this. Its columns do not.
+            return data.to_pandas()
+    if isinstance(data, Mapping):
+        return _side_by_side(data)
+    if hasattr(data, "columns"):
+        return _side_by_side({name: np.asarray(data[name]) for name in data.columns})
+    if hasattr(data, "to_pandas"):
+        return pd.Series(np.asarray(data), name=data.name or None)
     if np.ma.is_masked(data):
         return data.astype(float).filled(np.nan)
     try:
         array = np.asarray(data)
     except ValueError:
-        raise ValueError(
-            "The data's rows differ in length. To compare groups, put them in one DataFrame "
-            "with a column of values and a column that names each row's group."
-        ) from None
+        raise ValueError(f"The data's rows differ in length. {ONE_TABLE}") from None
     if array.ndim == 0:
         hint = " Read a file first, with pd.read_csv(path)." if isinstance(data, str) else ""
         raise TypeError(
@@ -34,6 +46,14 @@ def as_data(data: Any) -> Data:
             f"but you gave a value of type {type(data).__name__}.{hint}"
         )
     return array
+
+
+def _side_by_side(columns: Mapping) -> pd.DataFrame:
+    if any(np.isscalar(column) for column in columns.values()):
+        raise TypeError("A dict must hold whole columns, as in {'pay': [3, 5], 'age': [20, 41]}.")
+    if len({len(column) for column in columns.values()}) > 1:
+        raise ValueError(f"The data's columns differ in length. {ONE_TABLE}")
+    return pd.DataFrame(dict(columns))
 
 
 def get_column(data: Data, name: Hashable | None) -> np.ndarray | pd.Series:

@@ -1,5 +1,6 @@
 """What the bootstrap says when it is handed gaps, text or the wrong name."""
 
+from decimal import Decimal
 from io import StringIO
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import rosim
 from rosim import stats
-from rosim.columns import as_numbers
+from rosim.columns import as_data, as_numbers, holds_numbers_as_text
 
 STATISTICS = {
     "mean": stats.mean("pay"),
@@ -72,3 +73,48 @@ def test_every_kind_of_number_becomes_floats(dtype):
 def test_clean_floats_are_not_copied():
     values = np.linspace(0, 1, 5)
     assert np.shares_memory(as_numbers(values), values)
+
+
+@pytest.mark.parametrize("kind", [object, "arrow"])
+def test_decimals_are_numbers(kind):
+    if kind == "arrow":
+        kind = pd.ArrowDtype(pytest.importorskip("pyarrow").decimal128(5, 2))
+    values = pd.Series([Decimal("1.25"), Decimal(3), None], dtype=kind)
+    assert as_numbers(values[:2]).tolist() == [1.25, 3]
+    assert not holds_numbers_as_text(values)
+    with pytest.raises(ValueError, match="1 missing value"):
+        as_numbers(values)
+
+
+def test_the_index_is_kept():
+    data = table([1, 2, 3, 4]).set_index("age")
+    assert as_data(data).index.tolist() == as_data(data.pay).index.tolist() == [20, 35, 41, 58]
+
+
+COLUMNS = {"pay": [1.5, None, 3.0], "job": ["a", "b", "a"]}
+
+
+def test_a_dict_of_columns_is_a_table():
+    pd.testing.assert_frame_equal(as_data(COLUMNS), pd.DataFrame(COLUMNS))
+    with pytest.raises(ValueError, match="differ in length"):
+        as_data({"treated": pd.Series([1, 2, 3]), "control": pd.Series([4, 5])})
+    with pytest.raises(TypeError, match="whole columns"):
+        as_data({"yes": 12, "no": 30})
+
+
+@pytest.mark.parametrize(("library", "maker"), [("polars", "DataFrame"), ("pyarrow", "table")])
+def test_another_librarys_table_becomes_the_pandas_one(library, maker):
+    theirs = getattr(pytest.importorskip(library), maker)(COLUMNS)
+    pd.testing.assert_frame_equal(as_data(theirs), pd.DataFrame(COLUMNS))
+    pd.testing.assert_series_equal(as_data(theirs["pay"]), pd.DataFrame(COLUMNS)["pay"])
+
+
+def test_a_table_needs_only_named_columns():
+    class Table:
+        columns = tuple(COLUMNS)
+        __getitem__ = staticmethod(lambda name: pd.Series(COLUMNS[name]))
+
+        def to_pandas(self):
+            raise ModuleNotFoundError("pyarrow")
+
+    pd.testing.assert_frame_equal(as_data(Table()), pd.DataFrame(COLUMNS))
