@@ -10,6 +10,7 @@ COMMANDS = {
     "lab": "open the course in JupyterLab",
     "verify": "test your own notebook before handing it in",
     "mark": "mark handed-in problem sets",
+    "slides": "make decks from chapters",
     "refresh": "run notebooks and save their outputs",
 }
 

@@ -88,15 +88,10 @@ def course_options(folder: Path) -> list[str]:
         "--ServerApp.answer_yes=True",
         "--ServerApp.kernel_spec_manager_class=rosim.course.commands.kernel.ThisPython",
         "--MappingKernelManager.transport_encryption=auto",
-        # Slides need these settings, styles and keys, and starting them saves a setting. That
-        # stays in the working folder, so the user's own JupyterLab is left as it was.
-        f"--LabApp.app_settings_dir={LOOK}",
         f"--LabApp.user_settings_dir={folder / '.jupyter' / 'settings'}",
         f"--LabApp.workspaces_dir={folder / '.jupyter' / 'workspaces'}",
-        f"--LabApp.extra_labextensions_path={LOOK}",
-        "--LabApp.custom_css=True",
-        f"--ServerApp.tornado_settings={ {'static_custom_path': [str(LOOK)]} }",
         # No requests for news, updates or the list of extensions.
+        f"--LabApp.app_settings_dir={LOOK}",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
