@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rosim.columns import as_data, as_numbers
+from rosim.digits import in_step
 from rosim.inputs import RosimWarning, as_level
 
 MAD_TO_SD = 1 / NormalDist().inv_cdf(0.75)  # 1.4826: half of a normal is within 0.6745 sd
@@ -102,16 +103,3 @@ def too_few_draws(n_draws: int, level: float) -> str | None:
         f"Too few draws: the limits of a {100 * level:g}% interval need at least {needed:,}, and "
         f"there are {n_draws:,}. Raise n_sims; {10 * needed:,} or more gives steady limits."
     )
-
-
-def in_step(values: Any, spread: float, digits: int = 3) -> list[str]:
-    """Write numbers to the decimal place that shows `digits` digits of their spread.
-
-    >>> in_step([1e9 + 0.1234, 0.5], spread=0.25, digits=2)
-    ['1000000000.12', '0.50']
-    """
-    if not 0 < spread < np.inf:
-        return [f"{value:.12g}" for value in values]
-    places = max(0, digits - 1 - math.floor(math.log10(spread)))
-    form = f"z.{places}f" if places < 10 else "z.15g"
-    return [format(round(value, places), form) for value in values]

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from rosim.columns import listed
+from rosim.digits import in_step
 from rosim.inputs import RosimWarning, as_level, check_choice
 from rosim.literal import literal_html, literal_label
 from rosim.resampling import intervals, notes
 from rosim.resampling.measure import Measure, Weighted, labelled
 from rosim.resampling.routes import plain_blas
 from rosim.resampling.sampler import FunctionSampler, Sampler
-from rosim.summaries import Interval, in_step, too_few_draws
+from rosim.summaries import Interval, too_few_draws
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
