@@ -14,6 +14,7 @@ SOURCES = {
         {name: name for name in ["income", "employment", "hrs_work", "age", "gender", "edu"]},
     ),
     "arbuthnot": ("HistData", "Arbuthnot", {"Year": "year", "Males": "boys", "Females": "girls"}),
+    "cars": ("datasets", "cars", {"speed": "speed", "dist": "distance"}),
     "chile": (
         "carData",
         "Chile",
@@ -31,13 +32,17 @@ SOURCES = {
             "childHeight": "height",
         },
     ),
+    "maize": ("HistData", "ZeaMays", {"pair": "pair", "cross": "crossed", "self": "selfed"}),
+    "malaria": ("openintro", "malaria", {"treatment": "group", "outcome": "outcome"}),
     "newcomb": ("MASS", "newcomb", {"dat": "time"}),
+    "plants": ("datasets", "PlantGrowth", {"group": "group", "weight": "weight"}),
     "schools": ("nlme", "MathAchieve", {"School": "school", "SES": "ses", "MathAch": "score"}),
     "stocks": (
         "datasets",
         "EuStockMarkets",
         {name: name for name in ["DAX", "SMI", "CAC", "FTSE"]},
     ),
+    "weight_loss": ("Stat2Data", "WeightLossIncentive4", {"Group": "group", "WeightLoss": "loss"}),
 }
 
 
