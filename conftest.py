@@ -20,7 +20,7 @@ def pytest_configure(config):
     # its own folder, where a relative path to the earnings file would lead nowhere.
     os.environ["TQDM_DISABLE"] = "1"
     if earnings := local_earnings():
-        os.environ["ROSIM_DATA"] = str(earnings.absolute().parent)
+        os.environ["ROSIM_DATA"] = str(earnings)
     if os.name == "posix":
         # Two workers that start kernels at once can pick the same free port. Socket files cannot.
         folder = tempfile.TemporaryDirectory()

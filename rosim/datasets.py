@@ -11,17 +11,8 @@ import pandas as pd
 from rosim.columns import as_numbers, get_column
 from rosim.inputs import check_choice, check_size
 
-NAMES = (
-    "acs12",
-    "arbuthnot",
-    "chile",
-    "daily_births",
-    "earnings",
-    "galton",
-    "newcomb",
-    "schools",
-    "stocks",
-)
+_BUNDLED = Path(str(files("rosim.data")))
+NAMES = tuple(sorted({"earnings", *(file.stem for file in _BUNDLED.glob("*.csv"))}))
 
 EARNINGS_URL = (
     "https://raw.githubusercontent.com/avehtari/ROS-Examples/"
@@ -33,8 +24,8 @@ EARNINGS_SHA256 = "53c39ea641452a52df365969035d844559236c34f09b6c2b0394d7cbea64e
 def load(name: str) -> pd.DataFrame:
     """One of the course's data sets, by name. `NAMES` lists them.
 
-    All are bundled except "earnings". That one is read from the folder that the environment
-    variable ROSIM_DATA names, or else from your cache, into which it is downloaded once.
+    All are bundled except "earnings". That one is read from where the environment variable
+    ROSIM_DATA points, from beside the notebook, or from your cache, into which it is downloaded.
 
     >>> load("schools").shape
     (7185, 3)
@@ -50,24 +41,27 @@ def path(name: str) -> Path:
     """
     check_choice(name, "The data set's name", NAMES)
     if name != "earnings":
-        return Path(str(files("rosim.data") / f"{name}.csv"))
-    file = local_earnings() or _download_earnings()
-    if hashlib.sha256(file.read_bytes()).hexdigest() != EARNINGS_SHA256:
-        raise ValueError(
-            f"{file} is not the book's earnings file: its checksum differs. Saving it from a "
-            f"spreadsheet does that. Replace it with an unchanged copy of {EARNINGS_URL}"
-        )
-    return file
+        return _BUNDLED / f"{name}.csv"
+    return local_earnings() or _download_earnings()
 
 
-def local_earnings() -> Path | None:
-    """The earnings file, if it is on this machine already."""
-    folders = [os.environ.get("ROSIM_DATA"), _cache()]
-    copies = (Path(folder).expanduser() / "earnings.csv" for folder in folders if folder)
-    return next((file for file in copies if file.is_file()), None)
+def local_earnings(beside: Path = Path()) -> Path | None:
+    """The earnings file, if it is on this machine already. `beside` is the notebook's folder."""
+    return next(filter(_is_the_survey, _copies(beside)), None)
 
 
-def _cache() -> Path:
+def _copies(beside: Path = Path()) -> list[Path]:
+    named = Path(os.environ.get("ROSIM_DATA") or beside).expanduser()
+    places = [named, *(folder / "earnings.csv" for folder in (named, beside, cache_folder()))]
+    return list(dict.fromkeys(file.absolute() for file in places if os.path.isfile(file)))
+
+
+def _is_the_survey(file: Path) -> bool:
+    text = file.read_text(encoding="utf-8-sig", errors="replace")  # Undoes Windows' line ends.
+    return hashlib.sha256(text.encode()).hexdigest() == EARNINGS_SHA256
+
+
+def cache_folder() -> Path:
     import pooch
 
     return Path(pooch.os_cache("rosim"))
@@ -76,24 +70,22 @@ def _cache() -> Path:
 def _download_earnings() -> Path:
     import pooch
 
-    # Given a registry, pooch checks the hash before it keeps the file.
-    store = pooch.create(
-        _cache(),
-        "",
-        registry={"earnings.csv": EARNINGS_SHA256},
-        urls={"earnings.csv": EARNINGS_URL},
-    )
     logger = pooch.get_logger()
     level = logger.level
     logger.setLevel("WARNING")  # Its message would put a local path in the notebook's output.
     try:
-        return Path(store.fetch("earnings.csv"))
+        return Path(pooch.retrieve(EARNINGS_URL, EARNINGS_SHA256, "earnings.csv", cache_folder()))
     except (OSError, ValueError) as error:
         cause = type(error).__name__ if isinstance(error, OSError) else "wrong checksum"
+        changed = "".join(
+            f"\n{file} is another file, or has been changed, perhaps by a spreadsheet."
+            for file in _copies()
+        )
         raise OSError(
             "The 1990 earnings survey is not bundled, because its source states no licence, and "
-            f"downloading it failed ({cause}). Get it from {EARNINGS_URL} and put "
-            f"it in {_cache()}, or in a folder that the environment variable ROSIM_DATA names."
+            f"downloading it failed ({cause}).\nGet it on any machine from {EARNINGS_URL}\nThen "
+            f"put it, as earnings.csv, beside this notebook or in {cache_folder()}, or name it in "
+            f"the environment variable ROSIM_DATA.{changed}"
         ) from error
     finally:
         logger.setLevel(level)

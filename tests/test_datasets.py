@@ -1,3 +1,4 @@
+import codecs
 import hashlib
 import socket
 import threading
@@ -16,12 +17,17 @@ from rosim import datasets
 ROWS = {
     "acs12": 2000,
     "arbuthnot": 82,
+    "cars": 50,
     "chile": 2700,
     "daily_births": 7305,
     "galton": 934,
+    "maize": 15,
+    "malaria": 20,
     "newcomb": 66,
+    "plants": 30,
     "schools": 7185,
     "stocks": 1860,
+    "weight_loss": 36,
 }
 INVENTED = b"earn,male\n1,0\n2,1\n"
 
@@ -51,6 +57,12 @@ def test_the_facts_that_part_one_quotes():
     assert (london["boys"] > london["girls"]).all()
     assert datasets.load("galton")["family"].nunique() == 205
     assert sorted(time[time < 0]) == [-44, -2]
+
+
+def test_the_experiments_give_their_published_figures():
+    maize, malaria = datasets.load("maize"), datasets.load("malaria")
+    assert (maize["crossed"] - maize["selfed"]).sum() == 314 / 8
+    assert pd.crosstab(malaria["group"], malaria["outcome"]).to_numpy().tolist() == [[6, 0], [5, 9]]
 
 
 def test_editing_a_data_set_does_not_change_the_next_load():
@@ -85,6 +97,7 @@ class Handler(BaseHTTPRequestHandler):
 def cache(tmp_path, monkeypatch):
     """A machine with no earnings file, on which the invented one counts as the real one."""
     monkeypatch.delenv("ROSIM_DATA", raising=False)
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache" / name)
     monkeypatch.setattr(datasets, "EARNINGS_SHA256", hashlib.sha256(INVENTED).hexdigest())
@@ -138,13 +151,27 @@ def test_with_no_server_the_error_says_where_to_get_and_put_the_file(cache, monk
     assert str(cache) in str(caught.value)
 
 
-def test_rosim_data_comes_before_the_cache_and_the_network(server, cache, tmp_path, monkeypatch):
-    cache.mkdir(parents=True)
-    for folder in (cache, tmp_path):
-        (folder / "earnings.csv").write_bytes(INVENTED)
-    monkeypatch.setenv("ROSIM_DATA", str(tmp_path))
-    assert datasets.path("earnings") == tmp_path / "earnings.csv"
-    assert server.n_requests == 0
+@pytest.mark.parametrize(
+    ("file", "variable"),
+    [
+        ("earnings.csv", ""),
+        ("earnings.csv", "nowhere"),
+        ("cache/rosim/earnings.csv", ""),
+        ("shared/earnings.csv", "shared"),
+        ("shared/earnings (1).csv", "shared/earnings (1).csv"),
+    ],
+)
+@pytest.mark.parametrize(
+    "saved", [INVENTED, INVENTED.replace(b"\n", b"\r\n"), codecs.BOM_UTF8 + INVENTED]
+)
+def test_each_place_that_the_error_names_works(
+    server, tmp_path, monkeypatch, file, variable, saved
+):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_bytes(saved)
+    monkeypatch.setenv("ROSIM_DATA", variable)
+    assert datasets.load("earnings").to_dict("list") == {"earn": [1, 2], "male": [0, 1]}
+    assert (datasets.path("earnings"), server.n_requests) == (tmp_path / file, 0)
 
 
 def test_an_empty_rosim_data_leads_on_to_the_cache(server, cache, tmp_path, monkeypatch):
@@ -152,13 +179,16 @@ def test_an_empty_rosim_data_leads_on_to_the_cache(server, cache, tmp_path, monk
     assert datasets.path("earnings") == cache / "earnings.csv"
 
 
-def test_a_changed_copy_is_refused_and_left_alone(server, tmp_path, monkeypatch):
-    file, changed = tmp_path / "earnings.csv", INVENTED.replace(b"\n", b"\r\n")
+def test_a_changed_copy_is_never_used_and_is_left_alone(server, cache, tmp_path):
+    file, changed = tmp_path / "earnings.csv", INVENTED.replace(b"2", b"\xe9")
     file.write_bytes(changed)
-    monkeypatch.setenv("ROSIM_DATA", str(tmp_path))
-    with pytest.raises(ValueError, match="checksum differs"):
+    server.status = 404
+    with pytest.raises(OSError, match="is another file, or has been changed") as caught:
         datasets.load("earnings")
-    assert (file.read_bytes(), server.n_requests) == (changed, 0)
+    assert str(caught.value).count(str(file)) == 1
+    server.status = 200
+    assert datasets.path("earnings") == cache / "earnings.csv"
+    assert file.read_bytes() == changed
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=8))
