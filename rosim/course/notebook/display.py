@@ -14,13 +14,15 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from rosim import plot
 from rosim.course.notebook.fingerprint import caption, fingerprint
+from rosim.course.notebook.messages import mention_other_numpy, show_error
 
 
 def setup() -> None:
-    """Give this notebook the course's look: its figure style, short numbers and alt text."""
+    """Give this notebook the course's look: its figure style, short numbers and short errors."""
     shell: Any = get_ipython()
     if shell is not None and hasattr(shell, "kernel"):
         # Starting the inline backend resets the formatters and the style, so it goes first.
@@ -28,14 +30,15 @@ def setup() -> None:
         formatters = shell.display_formatter.formatters
         for formatter in formatters.values():
             formatter.pop(Figure, None)
-        formatters["text/html"].for_type(Figure, as_html)
+        shell.display_formatter.mimebundle_formatter.for_type(Figure, as_bundle)
         formatters["text/html"].for_type(pd.DataFrame, table_html)
         text = formatters["text/plain"]
-        text.for_type(Figure, lambda figure, out, _: out.text(fingerprint(figure)))
         for kind in (float, np.float64):
             text.for_type(kind, lambda number, out, _: out.text(short(number)))
         for other in (np.int64, np.int32, np.bool_, np.str_):
             text.for_type(other, lambda value, out, _: out.text(repr(value.item())))
+        shell.set_custom_exc((Exception,), show_error)
+        mention_other_numpy(shell)
     plt.rcParams.update(plot.STYLE)
     np.set_printoptions(precision=3, suppress=True)
     pd.set_option("display.float_format", short)
@@ -85,21 +88,30 @@ def show(alt: str | None = None) -> None:
     plt.show()
 
 
-def as_html(figure: Figure) -> str:
-    """The figure as an image with alt text, the one form that JupyterLab and the book share."""
+def as_bundle(figure: Figure) -> dict[str, str]:
+    """A figure's output: HTML for its alt text, PNG for LaTeX and PDF, and text to compare."""
+    png = base64.b64encode(_png(figure)).decode()
     alt = html.escape(str(figure.get_label()) or caption(figure))
-    width = round(figure.get_figwidth() * 100)
-    source = "data:image/png;base64," + base64.b64encode(_png(figure)).decode()
-    return f'<img alt="{alt}" width="{width}" style="max-width: 100%" src="{source}">'
+    size = f'width="{round(figure.get_figwidth() * 100)}" style="max-width: 100%"'
+    image = f'<img alt="{alt}" {size} src="data:image/png;base64,{png}">'
+    return {"text/html": image, "image/png": png, "text/plain": fingerprint(figure)}
+
+
+def as_html(figure: Figure) -> str:
+    return as_bundle(figure)["text/html"]
 
 
 def _png(figure: Figure) -> bytes:
     """Fine enough to stay sharp on a slide. `savefig` would lay the figure out a second time."""
-    picture, canvas, dpi = io.BytesIO(), figure.canvas, figure.dpi
+    canvas, dpi = figure.canvas, figure.dpi
     try:
         figure.set_dpi(150)
-        FigureCanvasAgg(figure).print_png(picture, metadata={"Software": None})
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
     finally:
         figure.set_canvas(canvas)
         figure.set_dpi(dpi)
-    return picture.getvalue()
+    drawn, file = Image.frombytes("RGBA", size, pixels), io.BytesIO()
+    picture = Image.alpha_composite(Image.new("RGBA", size, "white"), drawn).convert("RGB")
+    # With a palette of 256 colours, the two copies in a notebook are smaller than one without.
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return file.getvalue()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from rosim.course.notebook.display import aligned, as_html, short, table_html
+from rosim.course.notebook.display import aligned, as_bundle, as_html, short, table_html
 from rosim.course.notebook.fingerprint import fingerprint
 
 
@@ -67,6 +67,19 @@ def test_the_picture_is_finer_than_its_size_on_the_page_and_the_figure_is_untouc
     assert Image.open(io.BytesIO(png)).size == (600, 300)
     assert 'width="400"' in image
     assert (figure.dpi, figure.canvas) == (72, canvas)
+
+
+@pytest.mark.parametrize("background", ["white", "none"])
+def test_the_palette_leaves_the_colours_as_they_were_drawn(background):
+    figure, ax = plt.subplots(dpi=150, figsize=(3, 2))
+    ax.imshow(np.arange(256).reshape(16, 16))
+    ax.plot([0, 15], color="red")
+    figure.canvas.draw()
+    drawn = np.array(figure.canvas.buffer_rgba(), dtype=int)[..., :3]
+    figure.set_facecolor(background)
+    saved = Image.open(io.BytesIO(base64.b64decode(as_bundle(figure)["image/png"])))
+    assert saved.mode == "P"
+    assert np.abs(np.array(saved.convert("RGB")) - drawn).max() <= 12
 
 
 def digest_of(draw, value):
