@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13
   # The saved outputs hold for one NumPy series: see pyproject.toml.
   - numpy=2.4
   - charset-normalizer>=3.4
@@ -15,11 +15,15 @@ dependencies:
   - joblib>=1.4
   - jupyter_client>=8.9
   - jupyterlab>=4.4
+  - markdown-it-py>=3
   - matplotlib-base>=3.10
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10.4
   - pandas>=3.0
+  - pillow>=10.1
   - pooch>=1.8.2
+  - pygments>=2.15
   - python-calamine>=0.3
   - scipy>=1.15
   - threadpoolctl>=3.5
@@ -33,6 +37,7 @@ dependencies:
   - pip
   - pip:
       - arch>=8
-      - jupyterlab-deck>=0.2
+      - latex2mathml>=3.77
       - playwright>=1.50
+      - sphinx-revealjs>=3.2,<4
       - -e .
