@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Status: TypeAlias = Literal["correct", "wrong", "too few", "unreadable", "unanswered"]
+Status: TypeAlias = Literal["correct", "wrong", "too few", "unreadable", "unanswered", "recorded"]
 
 # The sign and the words carry the meaning. The colour is only a stripe, so any theme will do.
 LOOKS = {
@@ -13,6 +13,7 @@ LOOKS = {
     "too few": ("△ More draws, please.", "#e69f00"),
     "unreadable": ("△ Not checked.", "#e69f00"),
     "unanswered": ("○ Your turn.", "#888888"),
+    "recorded": ("● Recorded.", "#0072b2"),
 }
 
 
@@ -28,8 +29,8 @@ class Verdict:
         return self.status == "correct"
 
     def require(self) -> None:
-        """Raise AssertionError unless the answer is correct, as a test cell must."""
-        if not self:
+        """Raise AssertionError unless the answer is correct or recorded for later marking."""
+        if self.status not in ("correct", "recorded"):
             raise AssertionError(repr(self))
 
     def __repr__(self) -> str:
