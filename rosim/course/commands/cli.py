@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -9,6 +10,7 @@ from importlib.metadata import version
 COMMANDS = {
     "lab": "open the course in JupyterLab",
     "verify": "test your own notebook before handing it in",
+    "assign": "make the student's copy of your own problem set",
     "mark": "mark handed-in problem sets",
     "slides": "make decks from chapters",
     "refresh": "run notebooks and save their outputs",
@@ -18,6 +20,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand. A ValueError or OSError is the user's to fix, and gets no traceback."""
     argv = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console has a ✓, or every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="rosim", description="A course on simulation and the bootstrap."
     )

@@ -1,7 +1,21 @@
-"""The kernel that runs the course: this Python, whatever others are installed."""
+"""Read a notebook, and run it in this Python, whatever other kernels are installed."""
 
+import asyncio
+import json
+import logging
+import os
+from pathlib import Path
+
+import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
 from traitlets import default
+
+PATIENCE = 15
+"""Seconds before a cell that is still running is shown."""
 
 
 class ThisPython(KernelSpecManager):
@@ -10,3 +24,53 @@ class ThisPython(KernelSpecManager):
     @default("kernel_dirs")
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+
+def load(path: Path) -> NotebookNode:
+    """The notebook in a file. However the file is damaged, the error is a ValueError."""
+    text = path.read_bytes()
+    try:
+        nbformat.validate(json.loads(text), relax_add_props=True)
+        return nbformat.reads(text.decode("utf-8-sig"), as_version=4)
+    except Exception:  # nbformat raises whatever the damage happens to cause.
+        raise ValueError(f"{path} is damaged, or is not a notebook.") from None
+
+
+def execute(notebook: NotebookNode, folder: Path, env: dict[str, str] | None = None) -> None:
+    """Run every cell in place. The kernel starts in `folder`, with `env` among its variables."""
+    kernel = AsyncKernelManager(kernel_spec_manager=ThisPython())
+    kernel.transport_encryption = "auto"  # Set afterwards, as older versions would refuse it.
+    client = NotebookClient(notebook, km=kernel, record_timing=False, coalesce_streams=True)
+    # A progress bar depends on the machine's speed, so it must not be saved.
+    env = os.environ | {"TQDM_DISABLE": "1"} | (env or {})
+    # ZeroMQ cannot use the kind of loop that Windows makes by default.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(_run_cells(client, kernel, cwd=str(folder), env=env))
+
+
+async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start: object) -> None:
+    """`client.execute`, except that Ctrl-C kills the kernel and raises KeyboardInterrupt."""
+    task = asyncio.current_task()
+    assert task is not None
+    try:
+        await client.async_start_new_kernel(**start)
+        await client.async_start_new_kernel_client()
+        for index, cell in enumerate(client.nb.cells):
+            slow = f"Still running this cell. Ctrl-C stops it.\n\n{quoted(cell)}\n"
+            notice = task.get_loop().call_later(PATIENCE, logging.getLogger(__name__).warning, slow)
+            await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
+            notice.cancel()
+    except DeadKernelError:
+        if task.cancelling():  # Ctrl-C cancels the task, which nbclient takes for a dead kernel.
+            raise asyncio.CancelledError from None
+        raise
+    finally:
+        if kernel.has_kernel:
+            await kernel.shutdown_kernel(now=bool(task.cancelling()))
+        if client.kc is not None:
+            client.kc.stop_channels()
+
+
+def quoted(cell: NotebookNode) -> str:
+    """Enough of a cell to know it by."""
+    return "\n".join(f"    {line}" for line in cell.source.splitlines()[:8])

@@ -2,111 +2,154 @@
 
 import argparse
 import copy
+import difflib
 import json
+import os
 import re
+import shutil
+import tempfile
 from pathlib import Path
-from typing import Any
 
-import nbformat
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from rosim.course.commands.refresh import WIDGET_VIEW, execute
+from rosim.course.commands.kernel import execute, load, quoted
+from rosim.course.commands.refresh import without_widgets
 from rosim.course.coursework.mark import mark_notebook
 from rosim.course.coursework.record import MIME, read_notebook
 
-RERUN = 'In JupyterLab choose "Restart Kernel and Run All Cells", save, and verify again.'
-CALLS_ITSELF = re.compile(r"^\s*[!%].*\brosim verify\b", re.MULTILINE)
+MAX_FILES, MAX_BYTES = 10_000, 10**9
+CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)
+# Addresses in memory, the clock in a statsmodels summary, and what %time and %timeit print.
+NEVER_REPEATS = re.compile(
+    r"0x[0-9a-fA-F]{6,}|Date: +(\w{3}, \d\d \w{3} \d{4}|[\d-]{10} \d\d:\d\d)|Time: +\d\d:\d\d:\d\d"
+    r"|^(CPU times|Wall time): .*|^.* per loop \(mean .*",
+    re.MULTILINE,
+)
+# Each kernel prints a set of strings in an order of its own.
+SET = re.compile(r"(?<=\{)(?:'[^'\n]*'|[^{}:'\n])*(?=\})")
+ADVICE = (
+    'Choose "Restart Kernel and Run All Cells", save, and verify again. If it still differs, give '
+    "every generator a seed, pass rng=rng to each rosim function that draws, and sort any set."
+)
 
 
 def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="rosim verify",
-        description="Run a copy of your notebook in a clean kernel, and compare its outputs with "
-        "the saved ones. This runs the notebook's code. Your file is not changed.",
+        description="Run your saved notebook in a clean kernel and a copy of its folder, and "
+        "compare its outputs with the saved ones. This runs the notebook's code.",
     )
     parser.add_argument("notebook", type=Path, metavar="NOTEBOOK")
-    ready, report = verify(parser.parse_args(words).notebook)
-    print(report)
+    path = parser.parse_args(words).notebook
+    if os.environ.get("ROSIM_VERIFYING"):  # A notebook must not verify itself without end.
+        return 0
+    try:
+        read_notebook(path)  # What the marker would refuse.
+    except ValueError as error:
+        raise ValueError(f"{path} is {error}.") from None
+    saved = load(path)
+    for cell in _code(saved):
+        if CALLS_ITSELF.search(cell.source):  # The rest of the cell runs, but is not compared.
+            cell.source, cell.metadata["verifies"] = CALLS_ITSELF.sub("", cell.source), True
+    fault = _fault(saved, path.absolute().parent.resolve())
+    ready, lines = (False, [fault]) if fault else _readiness(saved)
+    print(*lines, sep="\n")
     return 0 if ready else 1
 
 
-def verify(path: Path) -> tuple[bool, str]:
-    """Whether the notebook is ready to hand in, and a report. The file is only read."""
-    saved = _load(path)
-    if any(CALLS_ITSELF.search(cell.source) for cell in _code(saved)):
-        return False, (
-            "A cell runs `rosim verify`, so the notebook would verify itself without end. "
-            "Delete that cell, save, and run the command in a terminal."
-        )
+def _fault(saved: NotebookNode, folder: Path) -> str | None:
+    """Why the notebook does not reproduce, if it does not."""
     fresh = copy.deepcopy(saved)
     for cell in _code(fresh):
         cell.outputs, cell.execution_count = [], None
         cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
-    try:
-        execute(fresh, path.parent)
-    except CellExecutionError as error:
-        failed = [cell for cell in _code(fresh) if cell.execution_count][-1]
-        cause = f"{error.ename}: {error.evalue}"
-        return False, f"In a clean kernel, this cell fails with {cause}\n\n{_quoted(failed)}"
-    except DeadKernelError:
-        return False, "The kernel died. The usual cause is an array too large for the memory."
-    for before, after in zip(_code(saved), _code(fresh), strict=True):
-        if _results(before) != _results(after):
-            return False, (
-                f"In a clean kernel, this cell's output differs from the saved one:\n\n"
-                f"{_quoted(before)}\n\n{RERUN} If it still differs, give every generator a seed, "
-                "and pass rng=rng to each rosim function that draws."
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        root, spare = _root(saved, folder), Path(temporary).resolve() / "copy"
+        (spare / folder.relative_to(root)).mkdir(parents=True)
+        remark = _copy_files(root, spare)
+        for cell in _code(fresh):  # A full path must lead to the copy as well.
+            cell.source = re.sub(
+                rf"""(?<=["']){re.escape(root.as_posix())}(?=[/"'])""",
+                spare.as_posix(),
+                cell.source,
             )
-    return _readiness(saved)
+        env = {"ROSIM_VERIFYING": "1"}
+        try:
+            execute(fresh, spare / folder.relative_to(root), env)
+        except CellExecutionError as error:
+            failed = [cell for cell in _code(fresh) if cell.execution_count][-1]
+            cause = f"{error.ename}: {error.evalue}{remark}"
+            return f"In a clean kernel, this cell fails with {cause}\n\n{quoted(failed)}"
+        except DeadKernelError:
+            return "The kernel died. The usual cause is an array too large for the memory."
+    for before, after in zip(_code(saved), _code(fresh), strict=True):
+        old, new = (_results(x).replace(str(spare), str(root)).split("\n") for x in (before, after))
+        if old != new and "verifies" not in before.metadata:
+            changes = list(difflib.unified_diff(old, new, n=0))[2:]
+            shown = [f"    {line[0]} {line[1:200]}" for line in changes if line[0] != "@"]
+            return (
+                f"In a clean kernel, this cell's output differs from the saved one:\n\n"
+                f"{quoted(before)}\n\nSaved (-) and now (+):\n\n"
+            ) + "\n".join([*shown[:20], "", ADVICE])
+    return None
 
 
-def _load(path: Path) -> NotebookNode:
-    try:
-        content = read_notebook(path)
-    except ValueError as error:
-        raise ValueError(f"{path} is {error}.") from None
-    try:
-        nbformat.validate(content, relax_add_props=True)
-    except (nbformat.ValidationError, AssertionError, KeyError, TypeError):
-        raise ValueError(f"{path} is damaged. Open it in JupyterLab and save it again.") from None
-    return nbformat.reads(json.dumps(content), as_version=4)
+def _root(notebook: NotebookNode, folder: Path) -> Path:
+    """The notebook's folder, or as far above it as a path such as "../data.csv" reaches."""
+    code = "\n".join(cell.source for cell in _code(notebook))
+    paths = re.findall(r"""["'](?:\.\.[/\\"']+)+""", code)
+    return (folder / ("../" * max((path.count("..") for path in paths), default=0))).resolve()
 
 
-def _readiness(saved: NotebookNode) -> tuple[bool, str]:
+def _copy_files(root: Path, spare: Path) -> str:
+    """Copy all but hidden folders. If that is too much, copy nothing and return the reason."""
+    found: list[Path] = []
+    size = 0
+    for parent, folders, names in os.walk(root, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = [Path(parent), *(Path(parent, name) for name in names)]
+        found += (readable := [path for path in paths if os.access(path, os.R_OK)])
+        size += sum(path.stat().st_size for path in readable)
+        if len(found) > MAX_FILES or size > MAX_BYTES:
+            return (
+                f"\n{root} is too large to copy. Give the notebook and its data their own folder."
+            )
+    for path in found:
+        if path.is_dir():
+            (spare / path.relative_to(root)).mkdir(exist_ok=True)
+        elif path.is_file():
+            shutil.copyfile(path, spare / path.relative_to(root))
+    return ""
+
+
+def _readiness(saved: NotebookNode) -> tuple[bool, list[str]]:
     result = mark_notebook(saved)
     lines = ["The notebook reproduces from a clean kernel."]
     if owner := result.problem_set:
         each = ", ".join(f"q{i}: {mark}" for i, mark in enumerate(result.marks, 1))
         lines += [repr(owner), f"Marks: {sum(result.marks)} of {len(result.marks)} ({each})."]
     lines += [f"Remark: {remark}." for remark in result.remarks]
-    return not owner or bool(owner.key), "\n".join(lines)
+    return not owner or bool(owner.key), lines
 
 
 def _code(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def _results(cell: NotebookNode) -> tuple[str, list[Any]]:
+def _results(cell: NotebookNode) -> str:
     """What must repeat: text, figures' fingerprints and records, but no warning or progress bar."""
-    text, found = "", []
-    for output in cell.outputs:
+    text = ""
+    for output in without_widgets(cell.outputs):
         bundle = output.get("data", {})
         if output.get("name") == "stdout":
             text += output.text
         elif output.output_type == "error":
             text += output.ename
-        elif WIDGET_VIEW not in bundle or "text/html" in bundle:
-            text += bundle.get("text/plain", "")
-        if MIME in bundle:
-            found.append(json.loads(json.dumps(bundle[MIME]), parse_float=_rounded))
-    return re.sub(r"0x[0-9a-fA-F]{6,}", "0x", text), found
-
-
-def _rounded(number: str) -> float:
-    """The last bits of a sum can depend on the number of cores."""
-    return float(f"{float(number):.9g}")
-
-
-def _quoted(cell: NotebookNode) -> str:
-    return "\n".join(f"    {line}" for line in cell.source.splitlines()[:8])
+        elif bundle.get("text/plain"):
+            text += bundle["text/plain"] + "\n"
+        if MIME in bundle:  # The last bits of a sum can depend on the number of cores.
+            record = json.loads(json.dumps(bundle[MIME]), parse_float=lambda x: f"{float(x):.9g}")
+            text += f"Recorded for marking: {json.dumps(record, sort_keys=True)}\n"
+    text = NEVER_REPEATS.sub("…", text)
+    return SET.sub(lambda items: ", ".join(sorted(items[0].split(", "))), text)

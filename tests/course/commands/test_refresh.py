@@ -57,7 +57,7 @@ def test_refreshing_twice_changes_nothing(saved, capfd):
 
 def test_a_refreshed_notebook_passes_the_guards_and_stores_each_picture_once(saved):
     assert faults(nbformat.read(saved, as_version=4)) == set()
-    assert saved.read_text().count("image/png") == 8
+    assert saved.read_text().count("data:image/png") == 8
 
 
 def test_nbval_fails_exactly_the_cells_that_changed(saved, tmp_path):
@@ -82,13 +82,10 @@ def test_nbval_fails_exactly_the_cells_that_changed(saved, tmp_path):
 
 def test_a_notebook_that_fails_is_left_as_it_was(tmp_path, capsys):
     broken = write(tmp_path / "a.ipynb", "print('fine')", "1 / 0")
-    (tmp_path / "b.ipynb").write_text("not a notebook")
     before = broken.read_bytes()
     assert main(["refresh", str(tmp_path)]) == 1
     assert broken.read_bytes() == before
-    errors = capsys.readouterr().err
-    assert "ZeroDivisionError" in errors
-    assert "b.ipynb: FAILED" in errors
+    assert "ZeroDivisionError" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C")
@@ -109,32 +106,44 @@ def test_ctrl_c_stops_quietly_and_changes_nothing(tmp_path, command):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_a_write_that_is_cut_short_loses_nothing(tmp_path, monkeypatch):
-    def cut_short(file, text, **options):
-        file.write_text(text[:10].decode())
-        raise KeyboardInterrupt
+def test_an_edit_saved_during_the_run_is_kept(tmp_path, capsys):
+    path = write(tmp_path / "a.ipynb", "open('a.ipynb', 'w').write('my edit')")
+    assert main(["refresh", str(path)]) == 1
+    assert path.read_text() == "my edit"
+    assert "that edit is kept" in capsys.readouterr().err
 
-    path = write(tmp_path / "a.ipynb", "1")
-    before = path.read_bytes()
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"[]", b"\xff", b'{"cells": [1], "nbformat": 4}', b'{"nbformat": 9}', "read-only"],
+)
+def test_the_rest_are_run_after_a_notebook_of_no_use(tmp_path, monkeypatch, capsys, damage):
+    bad, good = (write(tmp_path / name, "1") for name in ("a.ipynb", "b.ipynb"))
+    if damage == "read-only":
+        monkeypatch.setattr("os.access", lambda path, mode: path.name != bad.name)
+    else:
+        bad.write_bytes(damage)
+    before = bad.read_bytes()
     monkeypatch.setattr(refresh, "execute", lambda notebook, folder: None)
-    monkeypatch.setattr(Path, "write_bytes", cut_short)
-    assert main(["refresh", str(path)]) == 130
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+    assert main(["refresh", str(tmp_path)]) == 1
+    out, errors = capsys.readouterr()
+    assert (out, bad.read_bytes()) == (f"{good}: updated\n", before)
+    assert errors.startswith(f"{bad}: FAILED")
 
 
 def test_a_notebook_that_needs_the_earnings_is_skipped_with_the_reason(
     tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr(refresh, "local_earnings", lambda: None)
+    monkeypatch.setattr(refresh, "local_earnings", lambda _: None)
     path = write(tmp_path / "case.ipynb", 'raise SystemExit\nrosim.datasets.load("earnings")')
     assert main(["refresh", str(path)]) == 0
     assert "skipped, because the 1990 earnings file" in capsys.readouterr().out
-    monkeypatch.setattr(refresh, "local_earnings", lambda: path)
+    monkeypatch.setattr(refresh, "local_earnings", lambda _: path)
     assert not refresh.lacks_earnings(path)
 
 
 def test_only_the_case_study_needs_the_earnings(monkeypatch):
-    monkeypatch.setattr(refresh, "local_earnings", lambda: None)
+    monkeypatch.setattr(refresh, "local_earnings", lambda _: None)
     course = refresh.find_notebooks([ROOT / "notebooks"])
     needy = {path.name for path in course if refresh.lacks_earnings(path)}
     assert needy == {"06_earnings_case_study.ipynb"}
