@@ -1,16 +1,20 @@
-"""`rosim lab` up to the moment JupyterLab starts. test_browser_lab.py takes it from there."""
+"""`rosim lab` up to the moment JupyterLab starts. The browser tests take it from there."""
 
 import json
 import os
-import shutil
+import subprocess
 import sys
+import sysconfig
 
 import pytest
+from jupyter_server.serverapp import ServerApp
+from jupyter_server_terminals.app import TerminalsExtensionApp
 
-from rosim.course.commands import lab
+from rosim.course.commands import folder, lab
 from rosim.course.commands.cli import main
 from rosim.course.commands.kernel import ThisPython
-from rosim.course.commands.refresh import find_notebooks
+
+NAMES = ["00_start_here.ipynb", "05_earnings_bootstrap.ipynb"]
 
 
 @pytest.fixture
@@ -19,12 +23,13 @@ def launches(monkeypatch, tmp_path):
     options = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", os.environ["PATH"])  # So that it is put back afterwards.
+    monkeypatch.setattr(folder, "course", lambda: NAMES)  # Two are enough, and quicker.
     monkeypatch.setattr(lab.LabApp, "launch_instance", options.append)
     return options
 
 
 @pytest.mark.parametrize(
-    ("words", "folder", "passed_on"),
+    ("words", "name", "passed_on"),
     [
         ([], "rosim-course", []),
         (["week 1"], "week 1", []),
@@ -35,34 +40,37 @@ def launches(monkeypatch, tmp_path):
         (["--ServerApp.port", "9000", "a/b"], "a/b", ["--ServerApp.port", "9000"]),
     ],
 )
-def test_the_folder_is_told_from_jupyters_options(launches, tmp_path, words, folder, passed_on):
+def test_the_folder_is_told_from_jupyters_options(launches, tmp_path, words, name, passed_on):
     assert main(["lab", *words]) == 0
-    assert launches == [[*lab.course_options((tmp_path / folder).resolve()), *passed_on]]
-    assert (tmp_path / folder / "00_start_here.ipynb").is_file()
+    assert launches == [[*lab.course_options((tmp_path / name).resolve()), *passed_on]]
+    assert (tmp_path / name / "00_start_here.ipynb").is_file()
 
 
-def test_jupyterlabs_terminals_find_the_rosim_command(launches, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert not shutil.which("rosim")
+@pytest.mark.skipif(os.name != "posix", reason="only there can a terminal be a login shell")
+def test_jupyterlabs_terminals_find_rosim_when_the_output_is_redirected(launches, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    monkeypatch.setenv("SHELL", "/bin/sh")
     assert main(["lab"]) == 0
-    assert shutil.which("rosim")
-    assert os.get_exec_path()[-1] == str(tmp_path)
+    server = ServerApp()
+    server.parse_command_line(launches[0])
+    terminals = TerminalsExtensionApp(serverapp=server)
+    terminals.initialize_configurables()
+    shell = terminals.terminal_manager.shell_command
+    found = subprocess.check_output([*shell, "-c", "command -v rosim"], text=True)
+    assert os.path.dirname(found) == sysconfig.get_path("scripts")
 
 
-def test_every_notebook_is_copied_and_nothing_else(tmp_path):
-    lab.copy_course(tmp_path)
-    copies = {p.relative_to(tmp_path): p.read_bytes() for p in tmp_path.rglob("*") if p.is_file()}
-    course = find_notebooks([lab.COURSE])
-    assert copies == {p.relative_to(lab.COURSE): p.read_bytes() for p in course}
-    assert {path.parent.name for path in copies} == {"", "solutions", "coursework"}
+def test_the_first_chosen_chapter_is_opened(launches):
+    assert main(["lab", "--no-browser", "--chapters", "5,11", "--no-solutions", "mine"]) == 0
+    assert "--LabApp.default_url=/lab/tree/05_earnings_bootstrap.ipynb" in launches[0]
+    assert launches[0][-1] == "--no-browser"
 
 
-def test_a_learners_work_is_kept_and_what_is_missing_is_added(tmp_path):
-    edited, *_, deleted = lab.copy_course(tmp_path)
-    edited.write_text("my work")
-    deleted.unlink()
-    assert lab.copy_course(tmp_path) == [deleted]
-    assert edited.read_text() == "my work"
+def test_the_courses_own_folder_is_opened_as_it_is(launches, tmp_path, monkeypatch):
+    monkeypatch.setattr(lab, "COURSE", tmp_path.resolve())
+    assert main(["lab", ".", "--no-solutions"]) == 0
+    assert launches
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
