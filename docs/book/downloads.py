@@ -1,0 +1,90 @@
+"""What the book hands out: the whole course, its wheel, and notebooks that set themselves up."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import urljoin
+
+import nbformat
+from sphinx.errors import SphinxError
+
+from book import chapters
+from rosim import datasets
+
+ARCHIVE = "simulation-course"
+# Files are chosen by name, so that nothing else in a teacher's folder is published with them.
+PROJECT = """
+    README.md CHANGELOG.md CITATION.cff LICENSE* LICENSES/* pyproject.toml uv.lock environment.yml
+    conftest.py .gitattributes .gitignore .ci/* .github/workflows/*.yml data/README.md data/*.py
+    data/LICENSE* notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
+    notebooks/*.py notebooks/exercises/*.py benchmarks/*.py scripts/*.py docs/*.md docs/*.py
+    docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
+""".split()  # noqa: SIM905
+SURVEY = "earnings"
+
+SET_UP = """\
+# In a hosted service such as Colab, this cell installs the course's package.{upload}
+import importlib.util
+
+if importlib.util.find_spec("rosim") is None:
+    %pip install --quiet {wheel}"""
+
+
+def project_files(root: Path) -> list[Path]:
+    """The project's files, relative to its folder. The survey's terms keep it out."""
+    patterns = PROJECT + [f"data/{name}.csv" for name in datasets.NAMES]
+    found = {path.relative_to(root) for each in patterns for path in root.glob(each)}
+    return sorted(
+        path
+        for path in found
+        if (root / path).is_file()
+        and path.name != f"{SURVEY}.csv"
+        and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)
+    )
+
+
+def write_course(root: Path, folder: Path) -> None:
+    """Write the archive, and build the wheel from the same files."""
+    with tempfile.TemporaryDirectory() as temporary:
+        copy = Path(temporary) / ARCHIVE
+        for path in project_files(root):
+            (copy / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(root / path, copy / path)
+        shutil.make_archive(str(folder / ARCHIVE), "zip", temporary, ARCHIVE)
+        build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder]
+        done = subprocess.run([*build, copy], cwd=temporary, capture_output=True, text=True)
+    if done.returncode:
+        raise SphinxError(f"The course's wheel could not be built:\n{done.stdout}{done.stderr}")
+
+
+def wheel_name(version: str) -> str:
+    return f"rosim-{version}-py3-none-any.whl"
+
+
+def standalone(path: Path, root: Path, address: str, version: str) -> str:
+    """A notebook that works away from the course's folder, given the book's address.
+
+    A book that does not know its address can only ask for the wheel to be uploaded.
+    """
+    notebook, wheel = chapters.read(path), wheel_name(version)
+    if address:
+        page = urljoin(address, path.relative_to(root).as_posix())
+        code = SET_UP.format(upload="", wheel=urljoin(address, f"downloads/{wheel}"))
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = _linked_to_the_book(cell.source, page)
+    else:
+        upload = "\n# First upload the wheel, from the book's front page, beside this notebook."
+        code = SET_UP.format(upload=upload, wheel=f"./{wheel}")
+    first = next(i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code")
+    skip = {"slideshow": {"slide_type": "skip"}}
+    notebook.cells.insert(first, nbformat.v4.new_code_cell(code, id="install", metadata=skip))
+    return nbformat.writes(notebook) + "\n"
+
+
+def _linked_to_the_book(text: str, page: str) -> str:
+    link = r"\]\(([\w./-]+)\.(?:ipynb|md)(?=[)#])"
+    return re.sub(link, lambda found: f"]({urljoin(page, found[1])}.html", text)

@@ -1,0 +1,127 @@
+"""Which of a notebook's code a web reader sees, which is folded away, and which is left out."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+DRAWING_NAMES = {"plt", "plot", "ax", "axes", "fig"}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A cell's code in two parts. Run one after the other, they do what the cell does."""
+
+    lesson: str
+    drawing: str = ""
+
+
+def listings(cells: list[str]) -> list[Listing]:
+    """Split each cell. They are read from the last, to know which names the lesson will need."""
+    needed: set[str] = set()
+    found = []
+    for source in reversed(cells):
+        found.append(_split(without_alt_text(source), needed))
+    return found[::-1]
+
+
+def _split(source: str, needed: set[str]) -> Listing:
+    """In a cell that draws, the lesson ends with the last statement before the drawing that
+    simulates, prints or makes something for later lessons. The rest only serves the figure."""
+    statements = _parse(source).body
+    end = next((i for i, each in enumerate(statements) if _draws(each)), None)
+    if end is not None:
+        while end and not _teaches(statements[end - 1], needed):
+            end -= 1
+    for statement in reversed(statements[:end]):
+        needed -= _bound(statement)
+        needed |= _names(statement, ast.Load) - _local(statement)
+    if end is None:
+        return Listing(source)
+    lines, cut = source.splitlines(), statements[end - 1].end_lineno if end else 0
+    return Listing("\n".join(lines[:cut]), "\n".join(lines[cut:]).strip("\n"))
+
+
+def _draws(statement: ast.stmt) -> bool:
+    return bool(_names(statement, ast.Load) & DRAWING_NAMES or _calls(statement, "rosim.slider"))
+
+
+def _teaches(statement: ast.stmt, needed: set[str]) -> bool:
+    uses = _names(statement, ast.Load)
+    return bool(uses & {"rng", "rosim", "print"} or _bound(statement) & needed)
+
+
+def without_alt_text(source: str) -> str:
+    """The picture carries its alt text, so the code need not repeat it."""
+    tree, spans = _parse(source), []
+    for call in _calls(tree, "rosim.show"):
+        spans.append((call, "rosim.show()"))
+    for call in _calls(tree, "rosim.slider"):
+        kept = [*call.args, *(word for word in call.keywords if word.arg != "alt")]
+        arguments = ", ".join(ast.get_source_segment(source, part) or "" for part in kept)
+        spans.append((call, f"rosim.slider({arguments})"))
+    source = _replace(source, spans)
+    tree = _parse(source)
+    if spans and "alt" not in _names(tree, ast.Load):
+        return _without(source, [each for each in tree.body if _bound(each) == {"alt"}])
+    return source
+
+
+def without_blanks(source: str) -> str | None:
+    """What an exercise's cell gives the learner, less `answer = ...` and its check.
+
+    None for a cell that has no blank to fill.
+    """
+    statements = _parse(source).body
+    blanks = [each for each in statements if _is_blank(each)]
+    checks = [each for each in statements if _calls(each, "rosim.check")]
+    return _without(source, blanks + checks) if blanks else None
+
+
+def slider_names(source: str) -> list[str]:
+    """The drawing function of each slider in a cell."""
+    return [ast.unparse(call.args[0]) for call in _calls(_parse(source), "rosim.slider")]
+
+
+def _is_blank(statement: ast.stmt) -> bool:
+    return bool(re.search(r"(=|return|^) *\(?\.\.\.(, \.\.\.)*\)?$", ast.unparse(statement), re.M))
+
+
+def _parse(source: str) -> ast.Module:
+    """IPython's magics become Python, line for line."""
+    return ast.parse(TransformerManager().transform_cell(source))
+
+
+def _calls(node: ast.AST, function: str) -> list[ast.Call]:
+    calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
+    return [call for call in calls if ast.unparse(call.func) == function]
+
+
+def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, use)}
+
+
+def _bound(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef):
+        return {statement.name}
+    return _names(statement, ast.Store)
+
+
+def _local(statement: ast.stmt) -> set[str]:
+    if not isinstance(statement, ast.FunctionDef):
+        return set()
+    return _names(statement, ast.Store) | {argument.arg for argument in statement.args.args}
+
+
+def _replace(source: str, spans: list[tuple[ast.Call, str]]) -> str:
+    for call, text in spans:
+        source = source.replace(ast.get_source_segment(source, call) or text, text)
+    return source
+
+
+def _without(source: str, statements: list[ast.stmt]) -> str:
+    gone = {n for each in statements for n in range(each.lineno, (each.end_lineno or 0) + 1)}
+    lines = enumerate(source.splitlines(), start=1)
+    return "\n".join(line for n, line in lines if n not in gone).strip("\n")

@@ -1,0 +1,112 @@
+"""A notebook as a web reader sees it. The notebook's own file is never changed."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from book import chapters, listings
+from book.chapters import ConventionError
+
+# A sentence that tells a learner to fill a blank, which the book does not show.
+ABOUT_BLANKS = re.compile(r"(?:[A-Z](?:[^.\n]|\.(?=\w))*?)(?:three dots|`\.\.\.`)[^.\n]*\. ?")
+RUN_IT = "../docs/index.md#run-it-yourself"
+
+
+def for_the_web(notebook: NotebookNode, path: Path, has_deck: bool) -> None:
+    """Rewrite a notebook's cells. `path` is where it came from."""
+    for step in (_drop_blanks, _fold_drawing, _link_exercises):
+        notebook.cells = step(notebook.cells, path)
+    _add_links_under_title(notebook.cells[0], path, has_deck)
+    for place, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{place}"
+
+
+def replace_outputs(notebook: NotebookNode, render: Callable[[NotebookNode], str | None]) -> None:
+    """Give each output that `render` knows one form only, the HTML that it returns."""
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if text := render(output):
+                output.data, output.metadata = {"text/html": text}, {}
+
+
+def _drop_blanks(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = ABOUT_BLANKS.sub("", cell.source)
+        elif cell.cell_type == "code":
+            given = listings.without_blanks(cell.source)
+            if given is not None:
+                cell.source, cell.outputs = given, []
+        if "three dots" in cell.source + str(cell.get("outputs")):
+            raise ConventionError(
+                f"{path}: a web reader has no three dots to replace. Write a blank as "
+                f"`name = ...`, and speak of it in a sentence of its own. See:\n{cell.source}"
+            )
+    return [cell for cell in cells if cell.source.strip()]
+
+
+def _fold_drawing(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
+    """A cell that both teaches and draws becomes two. A tag on the cell overrules that."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    parts, folded = iter(listings.listings([cell.source for cell in code])), []
+    for cell in cells:
+        if cell.cell_type == "code":
+            listing, tags = next(parts), cell.metadata.setdefault("tags", [])
+            if not listing.drawing or {"show-input", "hide-input"} & set(tags):
+                cell.source = listings.without_alt_text(cell.source)
+            else:
+                folded += [new_code_cell(listing.lesson)] if listing.lesson else []
+                cell.source = listing.drawing
+                tags.append("hide-input")
+        folded.append(cell)
+    return folded
+
+
+def _link_exercises(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
+    if chapters.is_chapter(path):
+        numbers = chapters.solved_exercises(path)
+        here, there, words = "exercise", "solution", "Solution to exercise {}"
+    elif path.parent.name == "solutions":
+        numbers = chapters.solved_exercises(path.parents[1] / path.name)
+        here, there, words = "solution", "exercise", "Back to exercise {}"
+    else:
+        return cells
+    linked, ending = [], []
+    for cell in _split_at_headings(cells):
+        if cell.cell_type == "markdown" and re.match("#{1,3} ", cell.source):
+            linked, ending = linked + ending, []
+            if (found := chapters.EXERCISE.match(cell.source)) and found[1] in numbers:
+                label = found[1].replace(".", "-")
+                cell.source = f"({here}-{label})=\n{cell.source}"
+                link = f"[{words.format(found[1])}](#{there}-{label})"
+                ending = [new_markdown_cell("{.onward}\n" + link)]
+        linked.append(cell)
+    return linked + ending
+
+
+def _split_at_headings(cells: list[NotebookNode]) -> list[NotebookNode]:
+    split = []
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            parts = re.split(r"\n\n(?=#{2,3} )", cell.source)
+            split += [new_markdown_cell(part) for part in parts]
+        else:
+            split.append(cell)
+    return split
+
+
+def _add_links_under_title(first: NotebookNode, path: Path, has_deck: bool) -> None:
+    title, _, rest = first.source.partition("\n")
+    if first.cell_type != "markdown" or not title.startswith("# "):
+        raise ConventionError(f"{path}: begin the notebook with its title, as in '# 2. Twins'.")
+    folder, up = ("", "") if chapters.is_chapter(path) else (f"{path.parent.name}/", "../")
+    links = [
+        f'<a href="{up}../_sources/notebooks/{folder}{path.name}" download>Download notebook</a>',
+        f"[How to run it]({up}{RUN_IT})",
+    ]
+    if has_deck:
+        links.insert(0, f'<a href="../slides/{path.stem}.html">Slides</a>')
+    first.source = f"{title}\n\n{{.companions}}\n{' '.join(links)}\n{rest}"
