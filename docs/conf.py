@@ -66,7 +66,12 @@ mathjax_path = "MathJax.js"
 mathjax2_config = {
     "config": ["TeX-AMS-MML_HTMLorMML-full.js"],
     "tex2jax": {"processClass": "math"},
-    "HTML-CSS": {"availableFonts": [], "imageFont": None, "webFont": "STIX-Web"},
+    "HTML-CSS": {
+        "availableFonts": [],
+        "imageFont": None,
+        "webFont": "STIX-Web",
+        "linebreaks": {"automatic": True},
+    },
     "messageStyle": "none",
     "showMathMenu": False,
 }

@@ -7,7 +7,7 @@ import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from book import chapters, contents, downloads, figures, pages
+from book import chapters, contents, downloads, examples, figures, pages
 from book.glossary import glossary
 from rosim.files import write_whole
 
@@ -21,6 +21,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("book_code", hashlib.sha256(code).hexdigest(), "env")
     app.connect("env-get-outdated", lambda *_: [FRONT_PAGE, GLOSSARY])
     app.connect("source-read", write_page)
+    app.connect("autodoc-process-docstring", examples.add_imports)
     app.connect("doctree-read", number_passages)
     app.connect("build-finished", write_downloads)
     return {"parallel_read_safe": False}

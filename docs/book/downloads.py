@@ -17,9 +17,9 @@ from rosim import datasets
 ARCHIVE = "simulation-course"
 # Files are chosen by name, so that nothing else in a teacher's folder is published with them.
 PROJECT = """
-    README.md CHANGELOG.md CITATION.cff LICENSE* LICENSES/* pyproject.toml uv.lock environment.yml
+    README.md CHANGELOG.md CITATION.cff LICENSE* pyproject.toml uv.lock environment.yml
     conftest.py .gitattributes .gitignore .ci/* .github/workflows/*.yml data/README.md data/*.py
-    data/LICENSE* notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
+    data/*.txt notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
     notebooks/*.py notebooks/exercises/*.py benchmarks/*.py scripts/*.py docs/*.md docs/*.py
     docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
 """.split()  # noqa: SIM905

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from IPython.core.inputtransformer2 import TransformerManager
 
 DRAWING_NAMES = {"plt", "plot", "ax", "axes", "fig"}
+SLIDERS = ("rosim.slider", "rosim.watch")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _split(source: str, needed: set[str]) -> Listing:
 
 
 def _draws(statement: ast.stmt) -> bool:
-    return bool(_names(statement, ast.Load) & DRAWING_NAMES or _calls(statement, "rosim.slider"))
+    return bool(_names(statement, ast.Load) & DRAWING_NAMES or _calls(statement, *SLIDERS))
 
 
 def _teaches(statement: ast.stmt, needed: set[str]) -> bool:
@@ -57,10 +58,10 @@ def without_alt_text(source: str) -> str:
     tree, spans = _parse(source), []
     for call in _calls(tree, "rosim.show"):
         spans.append((call, "rosim.show()"))
-    for call in _calls(tree, "rosim.slider"):
+    for call in _calls(tree, *SLIDERS):
         kept = [*call.args, *(word for word in call.keywords if word.arg != "alt")]
         arguments = ", ".join(ast.get_source_segment(source, part) or "" for part in kept)
-        spans.append((call, f"rosim.slider({arguments})"))
+        spans.append((call, f"{ast.unparse(call.func)}({arguments})"))
     source = _replace(source, spans)
     tree = _parse(source)
     if spans and "alt" not in _names(tree, ast.Load):
@@ -79,9 +80,8 @@ def without_blanks(source: str) -> str | None:
     return _without(source, blanks + checks) if blanks else None
 
 
-def slider_names(source: str) -> list[str]:
-    """The drawing function of each slider in a cell."""
-    return [ast.unparse(call.args[0]) for call in _calls(_parse(source), "rosim.slider")]
+def has_slider(source: str) -> bool:
+    return bool(_calls(_parse(source), *SLIDERS))
 
 
 def _is_blank(statement: ast.stmt) -> bool:
@@ -93,9 +93,9 @@ def _parse(source: str) -> ast.Module:
     return ast.parse(TransformerManager().transform_cell(source))
 
 
-def _calls(node: ast.AST, function: str) -> list[ast.Call]:
+def _calls(node: ast.AST, *functions: str) -> list[ast.Call]:
     calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
-    return [call for call in calls if ast.unparse(call.func) == function]
+    return [call for call in calls if ast.unparse(call.func) in functions]
 
 
 def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:

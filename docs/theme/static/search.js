@@ -22,7 +22,7 @@ function excerpt(text, words) {
 
 function summarise(html, terms, anchor) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const target = anchor && page.getElementById(decodeURIComponent(anchor.slice(1)));
+  const target = anchor ? page.getElementById(decodeURIComponent(anchor.slice(1))) : null;
   const place = target?.closest("dt")?.nextElementSibling || target?.closest("section");
   const scope = place || page.querySelector("article");
   const passages = [...scope.querySelectorAll("[id^='passage-']:not(.companions, .onward)")];
