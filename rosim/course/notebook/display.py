@@ -19,6 +19,7 @@ from PIL import Image
 from rosim import plot
 from rosim.course.notebook.fingerprint import caption, fingerprint
 from rosim.course.notebook.messages import mention_other_numpy, show_error
+from rosim.digits import short
 
 
 def setup() -> None:
@@ -42,15 +43,6 @@ def setup() -> None:
     plt.rcParams.update(plot.STYLE)
     np.set_printoptions(precision=3, suppress=True)
     pd.set_option("display.float_format", short)
-
-
-def short(number: float) -> str:
-    """Four significant digits, and never fewer than the whole part has.
-
-    >>> short(0.488), short(195.2371), short(20213.7), short(2.0)
-    ('0.488', '195.2', '20214', '2')
-    """
-    return f"{number:.0f}" if 1e3 <= abs(number) < 1e15 else f"{number + 0.0:.4g}"
 
 
 def aligned(column: Iterable[float]) -> list[str]:

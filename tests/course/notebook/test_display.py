@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from rosim.course.notebook.display import aligned, as_bundle, as_html, short, table_html
+from rosim.course.notebook.display import aligned, as_bundle, as_html, table_html
 from rosim.course.notebook.fingerprint import fingerprint
+from rosim.digits import short
 
 
 @pytest.mark.parametrize(
