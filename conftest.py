@@ -8,13 +8,18 @@ from pathlib import Path
 import matplotlib
 import matplotlib.pyplot as plt
 import nbval.kernel
+import numpy as np
 import pytest
 
+from rosim.course.notebook.messages import SAME_DRAWS
 from rosim.datasets import local_earnings
+
+OTHER_DRAWS = not np.__version__.startswith(tuple(f"{series}." for series in SAME_DRAWS))
 
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
+    config.option.nbval_lax |= OTHER_DRAWS
     matplotlib.use("agg")
     # Kernels inherit these. A progress bar depends on the machine's speed, and a notebook runs in
     # its own folder, where a relative path to the earnings file would lead nowhere.
@@ -27,6 +32,14 @@ def pytest_configure(config):
         config.add_cleanup(folder.cleanup)
         sockets = {"transport": "ipc", "ip": f"{folder.name}/kernel"}
         nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **sockets)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if OTHER_DRAWS:
+        terminalreporter.line(
+            f"NumPy {np.__version__} draws other numbers than {SAME_DRAWS[-1]}, so notebooks were "
+            "run, but their outputs were not compared."
+        )
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -5,11 +5,21 @@ import re
 import subprocess
 import sys
 import tomllib
+from functools import cache
 from pathlib import Path
+
+import pytest
+from packaging import tags
+from packaging.markers import Marker
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
+
+from rosim.course.notebook.messages import SAME_DRAWS
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 CONDA = (ROOT / "environment.yml").read_text(encoding="utf-8")
+LOCK = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
 JUPYTER = ("IPython", "ipykernel", "ipywidgets", "jupyter", "nbclient", "nbformat")
 BASE = ("inputs", "columns", "tables", "progress", "files", "digits", "literal")
 
@@ -49,13 +59,85 @@ def test_importing_rosim_loads_no_heavy_library():
     assert [name for name in loaded if name.startswith(heavy)] == []
 
 
-def test_every_environment_names_one_numpy_series():
-    lock = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))
-    locked = [package["version"] for package in lock["package"] if package["name"] == "numpy"]
-    (series,) = {".".join(version.split(".")[:2]) for version in locked}
-    assert f"numpy=={series}.*" in PROJECT["dependency-groups"]["dev"]
-    assert f"numpy=={series}.*" in PROJECT["tool"]["uv"]["constraint-dependencies"]
-    assert f"- numpy={series}\n" in CONDA
+def linux(machine):
+    names = ["manylinux1", "manylinux2014", *(f"manylinux_2_{glibc}" for glibc in range(5, 29))]
+    return [f"{name}_{machine}" for name in names]
+
+
+# sys.platform, the machine, the wheels that it can install, and its versions of Python 3.
+PLATFORMS = {
+    "Linux": ("linux", "x86_64", linux("x86_64"), range(11, 16)),
+    "ARM Linux": ("linux", "aarch64", linux("aarch64"), range(11, 16)),
+    "Intel Mac": ("darwin", "x86_64", [*tags.mac_platforms((11, 0), "x86_64")], range(11, 16)),
+    "Apple Mac": ("darwin", "arm64", [*tags.mac_platforms((12, 0), "arm64")], range(11, 16)),
+    "Windows": ("win32", "AMD64", ["win_amd64"], range(11, 16)),
+    "ARM Windows": ("win32", "ARM64", ["win_arm64"], range(13, 15)),
+}
+
+
+@cache
+def locked(name, version=None):
+    (package,) = [p for p in LOCK if p["name"] == name and version in (None, p["version"])]
+    return package
+
+
+def installed_for_the_tests(system, machine, minor):
+    """The locked packages that the README's test command installs there, by name."""
+    where = {
+        "sys_platform": system,
+        "os_name": "nt" if system == "win32" else "posix",
+        "platform_machine": machine,
+        "python_full_version": f"3.{minor}.0",
+    }
+    found, seen = {}, []
+    wanted = locked("rosim")["dependencies"] + locked("rosim")["dev-dependencies"]["dev"]
+    for need in wanted:
+        if need not in seen and ("marker" not in need or Marker(need["marker"]).evaluate(where)):
+            seen.append(need)
+            package = found[need["name"]] = locked(need["name"], need.get("version"))
+            wanted += package.get("dependencies", [])
+            for extra in need.get("extra", []):
+                wanted += package["optional-dependencies"][extra]
+    return found
+
+
+def has_wheel(package, usable):
+    names = (wheel["url"].rpartition("/")[2] for wheel in package.get("wheels", []))
+    return any(parse_wheel_filename(name)[3] & usable for name in names)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_the_lock_needs_no_compiler(platform):
+    system, machine, wheels, minors = PLATFORMS[platform]
+    for minor in minors:
+        usable = {*tags.cpython_tags((3, minor), [f"cp3{minor}"], wheels)}
+        usable |= {*tags.compatible_tags((3, minor), f"cp3{minor}", wheels)}
+        packages = installed_for_the_tests(system, machine, minor)
+        assert not has_wheel(packages["numpy"], {*tags.compatible_tags(platforms=wheels)})
+        lacking = [name for name, package in packages.items() if not has_wheel(package, usable)]
+        assert lacking == [], f"on Python 3.{minor}"
+
+
+def test_every_environment_that_can_has_the_numpy_of_the_saved_outputs():
+    for minor in range(11, 15):
+        numpy = installed_for_the_tests("linux", "x86_64", minor)["numpy"]
+        assert numpy["version"].startswith(f"{SAME_DRAWS[-1]}.")
+    assert f"- numpy={SAME_DRAWS[-1]}\n" in CONDA
+    # Binder reads its Python only from this form.
+    assert re.search(r"- python=3\.1[1-4]\n", CONDA)
+
+
+def test_no_requirement_would_change_a_package_of_colabs():
+    pins = (ROOT / ".ci" / "colab" / "versions.txt").read_text(encoding="utf-8")
+    colab = {canonicalize_name(name): pin for name, pin in re.findall(r"(?m)^(\S+)==(\S+)", pins)}
+    shared = [r for r in map(Requirement, PROJECT["project"]["dependencies"]) if r.name in colab]
+    assert len(shared) > 10
+    assert [str(need) for need in shared if colab[need.name] not in need.specifier] == []
+
+
+def test_the_citation_is_of_this_version():
+    citation = (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert f"\nversion: {PROJECT['project']['version']}\n" in citation
 
 
 def test_conda_lists_what_the_course_and_its_tests_need():
