@@ -1,9 +1,10 @@
 """A progress bar that appears only once work has proved slow."""
 
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Step = TypeVar("Step")
 
@@ -13,14 +14,30 @@ PATIENCE = 1.5
 
 def progress(steps: Iterable[Step], total: int, label: str) -> Iterator[Step]:
     """Yield the steps. Quick work never pays for importing or drawing a bar."""
-    if os.environ.get("TQDM_DISABLE"):  # tqdm's notebook bar does not read the variable itself.
+    if os.environ.get("TQDM_DISABLE"):
         yield from steps
         return
     steps, deadline = iter(steps), time.monotonic() + PATIENCE
     for done, step in enumerate(steps, start=1):
         yield step
         if done < total and time.monotonic() > deadline:
-            from tqdm.auto import tqdm
+            from tqdm import tqdm
 
-            yield from tqdm(steps, label, total, leave=False, initial=done)
+            shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+            place = {"file": _Line(), "position": 0} if hasattr(shell, "kernel") else {}
+            yield from tqdm(steps, label, total, leave=False, initial=done, **place)
             return
+
+
+class _Line:
+    """A line of a cell's output. tqdm's widget would show an error in a reopened notebook."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        from IPython.display import display
+
+        self.output: Any = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def write(self, text: str) -> None:
+        self.output.update({"text/plain": text.strip()}, raw=True)

@@ -2,7 +2,7 @@ import itertools
 from types import SimpleNamespace
 
 import pytest
-import tqdm.auto
+import tqdm
 
 from rosim import progress
 
@@ -18,7 +18,7 @@ def bars(monkeypatch):
         return steps
 
     monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=itertools.count().__next__))
-    monkeypatch.setattr(tqdm.auto, "tqdm", bar)
+    monkeypatch.setattr(tqdm, "tqdm", bar)
     return drawn
 
 
