@@ -42,9 +42,8 @@ def faults(notebook):
 
 def output_faults(output):
     data = output.get("data", {})
-    if LOCAL_PATH.search(
-        PICTURE.sub("", " ".join([output.get("text", ""), *map(str, data.values())]))
-    ):
+    texts = [str(value) for kind, value in data.items() if not kind.startswith("image/")]
+    if LOCAL_PATH.search(PICTURE.sub("", " ".join([output.get("text", ""), *texts]))):
         yield "local path"
     if output.get("name") == "stderr" or output.output_type == "error":
         yield "stderr"
@@ -52,7 +51,7 @@ def output_faults(output):
         yield "progress bar"
     if WIDGET_VIEW in data:
         yield "saved widget"
-    if any(kind.startswith("image/") for kind in data):
+    if any(kind.startswith("image/") for kind in data) and "<img" not in data.get("text/html", ""):
         yield "no alt text"
     for image in re.findall(r"<img[^>]*>", data.get("text/html", "")):
         alt = html.unescape("".join(re.findall(r'alt="([^"]*)"', image)))

@@ -2,7 +2,7 @@
 
 import html
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets
@@ -11,9 +11,16 @@ import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from rosim.course.notebook.display import as_html
-from rosim.course.notebook.fingerprint import fingerprint
+from rosim.course.notebook.display import as_bundle
 from rosim.inputs import Seed, as_rng, check_function
+
+# A saved widget outlives its kernel, and JupyterLab then shows an error in its place. So a slider
+# is two outputs, a widget and a still picture, and each carries the style that hides the other.
+HIDE_STILL = "<style>.rosim-still { display: none }</style>"
+HIDE_DEAD_WIDGET = (
+    "<style>.jp-OutputArea:not(:has(.rosim-live)) .rosim-still { display: block } "
+    ".jp-OutputArea-child:has(+ * .rosim-still):not(:has(.rosim-live)) { display: none }</style>"
+)
 
 
 def slider(
@@ -30,51 +37,72 @@ def slider(
     check_function(draw, "draw", "slider(births, n_births=[100, 400])")
     if not choices:
         raise ValueError("Name an argument and its values: slider(births, n_births=[100, 400]).")
-    parameters = inspect.signature(draw).parameters
-    controls = {name: _control(name, values, parameters) for name, values in choices.items()}
-    seed = as_rng(rng).integers(2**63)
-    limits: list[tuple[Any, Any]] = []
+    pictures = Slider(draw, choices, alt, as_rng(rng).integers(2**63))
+    view = {"version_major": 2, "version_minor": 0, "model_id": _widget(pictures).model_id}
+    display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
+    display(pictures)
 
-    def redraw() -> Figure:
-        values = {name: control.value for name, control in controls.items()}
-        fresh = {"rng": np.random.default_rng(seed)} if "rng" in parameters else {}
-        figure = _figure_of(draw, values | fresh)
-        _hold_axes(figure, limits)
+
+class Slider:
+    """A figure for each choice of values. A choice is given as one position for each slider."""
+
+    def __init__(self, draw: Callable[..., Any], choices: dict[str, Any], alt: str, seed: Any):
+        parameters = inspect.signature(draw).parameters
+        self.draw, self.alt, self.seed, self.is_random = draw, alt, seed, "rng" in parameters
+        self.values = {name: _values(name, given, parameters) for name, given in choices.items()}
+        self.labels = {name: list(map(_label, values)) for name, values in self.values.items()}
+        self.start = [
+            values.index(parameters[name].default) if parameters[name].default in values else 0
+            for name, values in self.values.items()
+        ]
+        self.limits: list[tuple[Any, Any]] = []
+        self.first = as_bundle(self.figure(self.start))
+
+    def figure(self, positions: Sequence[int]) -> Figure:
+        values = {n: self.values[n][i] for n, i in zip(self.values, positions, strict=True)}
+        fresh = {"rng": np.random.default_rng(self.seed)} if self.is_random else {}
+        figure = _figure_of(self.draw, values | fresh)
+        _hold_axes(figure, self.limits)
         settings = ", ".join(f"{name} = {_label(value)}" for name, value in values.items())
-        figure.set_label(alt and f"{alt} Shown for {settings}.")
+        figure.set_label(self.alt and f"{self.alt} Shown for {settings}.")
         return figure
 
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        still = f'<div class="rosim-still">{self.first["text/html"]}</div>{HIDE_DEAD_WIDGET}'
+        return self.first | {"text/html": still}
+
+
+def _widget(pictures: Slider) -> ipywidgets.VBox:
     def move(_change: object) -> None:
         try:
-            picture.value = as_html(redraw())
+            shown = as_bundle(pictures.figure([control.index for control in controls]))["text/html"]
         except Exception as error:  # Jupyter would hide it and leave the old picture up.
-            picture.value = f"<pre>{html.escape(f'{type(error).__name__}: {error}')}</pre>"
+            shown = f"<pre>{html.escape(f'{type(error).__name__}: {error}')}</pre>"
+        picture.value = shown + HIDE_STILL
 
-    first = redraw()
-    picture = ipywidgets.HTML(as_html(first))
-    for control in controls.values():
-        control.observe(move, names="value")
-    row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-    live = ipywidgets.VBox([row, picture])._repr_mimebundle_()
-    # JupyterLab picks the widget from this bundle. Everything else picks the picture.
-    display(live | {"text/html": picture.value, "text/plain": fingerprint(first)}, raw=True)
+    picture = ipywidgets.HTML(pictures.first["text/html"] + HIDE_STILL)
+    look = {"style": {"description_width": "initial"}, "layout": {"width": "390px"}}
+    controls = [
+        ipywidgets.SelectionSlider(
+            options=labels, index=start, description=name, continuous_update=False, **look
+        )
+        for (name, labels), start in zip(pictures.labels.items(), pictures.start, strict=True)
+    ]
+    for control in controls:
+        control.observe(move, names="index")
+    play = ipywidgets.Play(max=len(controls[0].options) - 1, interval=1000, show_repeat=False)
+    ipywidgets.link((controls[0], "index"), (play, "value"))
+    row = ipywidgets.HBox([play, *controls], layout={"flex_flow": "row wrap"})
+    return ipywidgets.VBox([row, picture]).add_class("rosim-live")
 
 
-def _control(name: str, values: Iterable[Any], parameters: Any) -> ipywidgets.SelectionSlider:
+def _values(name: str, given: Iterable[Any], parameters: Any) -> list[Any]:
     if name not in parameters:
         raise ValueError(f"Your function has no argument {name!r}. It takes {list(parameters)}.")
-    values = list(values) if np.iterable(values) else []
+    values = list(given) if np.iterable(given) else []
     if len(values) < 2:
         raise ValueError(f"Give the slider at least two values, such as {name}=[1, 2, 5].")
-    default = parameters[name].default
-    return ipywidgets.SelectionSlider(
-        options=[(_label(value), value) for value in values],
-        value=default if default in values else values[0],
-        description=name,
-        continuous_update=False,
-        style={"description_width": "initial"},
-        layout={"width": "390px"},
-    )
+    return values
 
 
 def _label(value: Any) -> str:

@@ -9,7 +9,7 @@ from rosim.course.notebook import sliders
 def slide(monkeypatch):
     """Make a slider, and return its controls, its live picture and what a notebook would save."""
     boxes, bundles, vbox = [], [], sliders.ipywidgets.VBox
-    monkeypatch.setattr(sliders, "display", lambda bundle, raw: bundles.append(bundle))
+    monkeypatch.setattr(sliders, "display", lambda shown, **_: bundles.append(shown))
     monkeypatch.setattr(
         sliders.ipywidgets, "VBox", lambda parts: boxes.append(parts) or vbox(parts)
     )
@@ -17,7 +17,7 @@ def slide(monkeypatch):
     def make(draw, **options):
         sliders.slider(draw, **options)
         row, picture = boxes[-1]
-        return *row.children, picture, bundles[-1]
+        return *row.children[1:], picture, bundles[-1]._repr_mimebundle_()
 
     return make
 
@@ -28,14 +28,16 @@ def noise(rng, spread=2):
 
 def test_a_move_redraws_and_moving_back_restores_the_picture(slide):
     control, picture, saved = slide(noise, spread=[1, 2, 5], alt="Noise.", rng=1)
-    assert control.value == 2
-    assert saved["text/html"] == picture.value
+    assert control.value == "2"
+    first = picture.value
+    assert saved["image/png"] in first
+    assert saved["image/png"] in saved["text/html"]
     assert 'alt="Noise. Shown for spread = 2."' in picture.value
-    control.value = 5
+    control.value = "5"
     assert "spread = 5" in picture.value
-    assert picture.value.split("base64")[1] != saved["text/html"].split("base64")[1]
-    control.value = 2
-    assert picture.value == saved["text/html"]
+    assert saved["image/png"] not in picture.value
+    control.value = "2"
+    assert picture.value == first
     assert plt.get_fignums() == []
 
 
@@ -52,7 +54,7 @@ def test_random_numbers_and_axes_hold_still(slide):
         seen.append(plt.gca())
 
     control, _, _ = slide(draw, spread=[1, 10], rng=1)
-    control.value = 10
+    control.value = "10"
     first, second = seen
     np.testing.assert_allclose(second.lines[0].get_ydata(), 10 * first.lines[0].get_ydata())
     assert second.get_ylim() == first.get_ylim()
@@ -66,7 +68,7 @@ def test_limits_that_the_drawing_sets_are_respected(slide):
         seen[-1].set_ylim(0, top)
 
     control, _, _ = slide(draw, top=[1, 7])
-    control.value = 7
+    control.value = "7"
     assert seen[-1].get_ylim() == (0, 7)
 
 
@@ -74,7 +76,7 @@ def test_moves_leave_the_notebooks_generator_alone(slide):
     rng = np.random.default_rng(1)
     control, _, _ = slide(noise, spread=[1, 2], rng=rng)
     state = rng.bit_generator.state
-    control.value = 1
+    control.value = "1"
     assert rng.bit_generator.state == state
 
 
@@ -84,8 +86,8 @@ def test_an_error_during_a_move_is_shown_as_text(slide):
             raise ValueError("n is <too> small")
 
     control, picture, _ = slide(draw, n=[0, 1])
-    control.value = 0
-    assert picture.value == "<pre>ValueError: n is &lt;too&gt; small</pre>"
+    control.value = "0"
+    assert picture.value.startswith("<pre>ValueError: n is &lt;too&gt; small</pre>")
     assert plt.get_fignums() == []
 
 

@@ -1,0 +1,120 @@
+"""A simulation in slow motion: the data, one draw, and its statistic landing on a pile."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from rosim import plot
+from rosim.columns import as_numbers
+from rosim.course.notebook.display import short
+from rosim.course.notebook.sliders import slider
+from rosim.inputs import Seed, as_rng, check_function
+
+STEPS = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000]
+MOST_DOTS = 100
+
+
+def watch(
+    data: Any,
+    draw: Callable[[np.random.Generator], Any],
+    statistic: Callable[[Any], float],
+    *,
+    names: tuple[str, str, str] = ("Data", "Draw", "Statistic"),
+    xlabel: str = "",
+    mark: float | None = None,
+    alt: str = "",
+    rng: Seed = None,
+) -> None:
+    """Step through 1,000 rounds of `statistic(draw(rng))`, with a slider that can play itself.
+
+    `data` and each draw are a list of values, or a dict of them with an entry for each group.
+    With `data=None` only the draws are shown. `names` are for the data, a draw and its statistic.
+    `mark` is a value to show on the pile, such as the truth or what was observed.
+    """
+    check_function(draw, "draw", "watch(sample, resample, np.mean)")
+    check_function(statistic, "statistic", "watch(sample, resample, np.mean)")
+    rng, shown, found = as_rng(rng), {}, []
+    for step in range(1, STEPS[-1] + 1):
+        drawn = draw(rng)
+        found.append(statistic(drawn))
+        if step in STEPS:
+            shown[step] = _table(drawn)
+    pile, every = as_numbers(found), pd.concat(shown)["value"]
+    edges = plot._bin_edges(pile, bool((pile % 1 == 0).all()))
+
+    def picture(step: int = 1) -> None:
+        axes = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
+        if data is None:
+            _dots(axes["B"], shown[step].assign(color=plot.BLUE))
+        else:
+            axes["A"].sharex(axes["B"])
+            axes["A"].set_title(names[0])
+            axes["A"].tick_params(labelbottom=False)
+            for ax, table in zip("AB", _coloured(_table(data), shown[step]), strict=True):
+                _dots(axes[ax], table)
+        axes["B"].set(title=f"{names[1]} {step:,}", xlabel=xlabel)
+        if pd.api.types.is_numeric_dtype(every):
+            axes["B"].update_datalim([(every.min(), 0), (every.max(), 0)])
+        _pile(axes["C"], pile[:step], edges, names[2])
+        if mark is not None:
+            plot.mark(mark, ax=axes["C"])
+
+    slider(picture, step=STEPS, alt=alt)
+
+
+def _table(values: Any) -> pd.DataFrame:
+    groups = values if isinstance(values, Mapping) else {"": values}
+    rows = [(name, value) for name, members in groups.items() for value in members]
+    return pd.DataFrame(rows, columns=["group", "value"])
+
+
+def _coloured(data: pd.DataFrame, drawn: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A value keeps the colour of its group. One left out is grey, and a repeat is red."""
+    data = data.assign(color=[f"C{code}" for code in pd.factorize(data["group"])[0]])
+    # Equal values cannot be told apart, so they are paired off in a mixed order.
+    data, drawn = data.sample(frac=1, random_state=0), drawn.copy()
+    for table in (data, drawn):
+        table["copy"] = table.groupby("value").cumcount()
+    keys = ["value", "copy"]
+    colors = drawn.merge(data, "left", keys)["color"]
+    drawn["color"] = colors.mask(colors.isna() & drawn["value"].isin(data["value"]), plot.RED)
+    if drawn["color"].notna().all():
+        data.loc[data.merge(drawn, "left", keys)["group_y"].isna().to_numpy(), "color"] = "#0003"
+    return data.sort_index(), drawn.fillna({"color": plot.BLUE})
+
+
+def _dots(ax: Axes, table: pd.DataFrame) -> None:
+    """A row of stacked dots for each group. A large group gets bars."""
+    groups = table.groupby("group", sort=False)
+    for row, (_, group) in enumerate(groups):
+        values = group["value"]
+        if not pd.api.types.is_numeric_dtype(values):
+            counts = values.value_counts().sort_index()
+            bars = ax.bar(counts.index, 0.85 * counts / len(values), bottom=-row, alpha=0.7)
+            ax.bar_label(bars, counts)
+        elif len(values) > MOST_DOTS:
+            heights, edges = np.histogram(values, 30)
+            ax.stairs(0.8 * heights / heights.max() - row, edges, baseline=-row, fill=True)
+        else:
+            stack = group.groupby(pd.cut(values, 40) if len(values) > 20 else values).cumcount()
+            height = 0.8 * stack / max(4, stack.max()) - row
+            ax.scatter(values, height, s=np.clip(900 / len(table), 20, 90), c=group["color"], lw=0)
+    ax.set_yticks(-np.arange(len(groups)), table["group"].unique())
+    ax.set_ylim(0.88 - len(groups), 1)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+
+
+def _pile(ax: Axes, pile: np.ndarray, edges: np.ndarray, name: str) -> None:
+    counts = np.histogram(pile, edges)[0]
+    latest = np.histogram(pile[-1:], edges)[0].argmax()
+    top = 1.15 * max(8, counts.max())
+    plot.histogram(pile, bins=edges, ax=ax, xlabel=name, ylabel="Count", ylim=(0, top))
+    width, middle = edges[1] - edges[0], edges[latest : latest + 2].mean()
+    ax.bar(middle, 1, width, bottom=counts[latest] - 1, color=plot.BLACK)
+    ax.plot(middle, counts[latest] + 0.06 * top, "v", color=plot.BLACK, markersize=9)
+    ax.set_title(f"This one gives {short(pile[-1])}")
