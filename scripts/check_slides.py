@@ -1,20 +1,27 @@
-"""Show chapters as slides at 1280 by 720 in JupyterLab, and report the slides that do not fit.
+"""Make the chapters' decks, and report each slide that would not read well in a lecture room.
 
-    uv run python scripts/check_slides.py [--run] [--dark] [--no-pictures] [CHAPTER ...]
+    uv run python scripts/check_slides.py [--no-pictures] [CHAPTER ...]
 
-A chapter is the start of its name, such as 01; the default is all. Screenshots and contact
-sheets go to _build/slides. The exit status is 1 if any slide does not fit.
+A chapter is a notebook's path or the start of its name, such as 05; the default is all. Decks and
+contact sheets go to _build/slides. The exit status is 1 if any slide has a fault.
 """
 
 import argparse
-import shutil
+import hashlib
+import io
+import json
 from pathlib import Path
 
-import lab_driver as driver
+import lab_driver
+import nbformat
 from PIL import Image
 
-SMALLEST_FIGURE = 0.8
-"""A figure gives way to the rest of its slide, but must keep this share of its size."""
+from rosim.course.slides import deck
+
+ROOT = Path(__file__).parents[1]
+SCREENS = {"16x9": {"width": 1280, "height": 720}, "4x3": {"width": 960, "height": 720}}
+SMALLEST_TYPE, MOST_WORDS, MOST_SLIDES = 24, 50, 30
+MEASURE = (Path(__file__).parent / "measure_slide.js").read_text(encoding="utf-8")
 
 
 def main():
@@ -22,70 +29,115 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("chapters", nargs="*", default=[""], metavar="CHAPTER")
-    parser.add_argument("--run", action="store_true", help="run the cells, so sliders are live")
-    parser.add_argument("--dark", action="store_true", help="use the dark theme")
     parser.add_argument("--no-pictures", action="store_true", help="only measure")
+    parser.add_argument(
+        "--reuse", action="store_true", help="run a notebook only if its code changed"
+    )
+    parser.add_argument("--built", action="store_true", help="check the decks that are in --out")
     parser.add_argument("--out", type=Path, default=Path("_build/slides"))
     args = parser.parse_args()
-    with driver.running_lab() as lab, driver.chromium() as browser:
-        page = lab.visit(browser)
-        driver.close_notebook(page)
-        names = sorted(path.name for path in lab.folder.glob("*.ipynb"))
-        names = [name for name in names if name.startswith(tuple(args.chapters))]
-        if not names:
-            parser.error(f"no chapter's name starts with any of {args.chapters}")
-        if args.dark:
-            driver.use_dark_theme(page)
-        misfits = [check_chapter(page, name, args) for name in names]
-    return int(any(misfits))
+    paths = [path for name in args.chapters for path in find(name) or parser.error(f"no {name}")]
+    for path in [] if args.built else paths:
+        deck.write_deck(reuse(path, args.out) if args.reuse else deck.run(path), path, args.out)
+    with lab_driver.chromium() as browser:
+        files = [args.out / f"{path.stem}.html" for path in paths]
+        faults = [report(browser, file, pictures=not args.no_pictures) for file in files]
+    return int(any(faults))
 
 
-def check_chapter(page, name, args):
-    """Print each slide that does not fit, and return their number."""
-    folder = args.out / Path(name).stem
-    shutil.rmtree(folder, ignore_errors=True)
-    driver.open_notebook(page, name)
-    if args.run:
-        driver.run_all(page)
-    driver.start_slides(page)
-    cells, shots, misfits = driver.cells(page), [], 0
-    for number, slide in enumerate(driver.slides(page), start=1):
-        driver.go_to_cell(page, slide[0])
-        if found := fault(driver.measure_slide(page)):
-            opening = cells[slide[0]]["source"].split("\n")[0][:50]
-            print(f"{name}, slide {number} (cell {slide[0]}, {opening!r}): {found}")
-            misfits += 1
-        if not args.no_pictures:
-            shots.append(folder / f"{number:02}.png")
-            page.screenshot(path=shots[-1])
-    driver.command(page, "deck:stop")
-    driver.close_notebook(page)
-    contact_sheets(shots, folder)
-    print(f"{name}: {number - misfits} of {number} slides fit", flush=True)
-    return misfits
+def find(name):
+    chapters = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))[1:]
+    return (
+        [Path(name)] if Path(name).is_file() else [p for p in chapters if p.name.startswith(name)]
+    )
 
 
-def fault(slide):
-    if slide["too_tall"] > 0:
-        return f"{slide['too_tall']} px too tall"
-    if slide["too_wide"] > 0:
-        return f"{slide['too_wide']} px too wide"
-    if slide["figure_scale"] < SMALLEST_FIGURE:
-        return f"figure squeezed to {slide['figure_scale']:.0%}"
-    return None
+def reuse(path, out):
+    """Today's text and marks, with the outputs of the last run of the same code."""
+    notebook = nbformat.read(path, as_version=4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    key = hashlib.sha256(repr([cell.source for cell in code]).encode()).hexdigest()[:16]
+    saved = out / "runs" / f"{path.stem}-{key}.json"
+    if not saved.exists():
+        ran = [cell.outputs for cell in deck.run(path).cells if cell.cell_type == "code"]
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        saved.write_text(json.dumps(ran), encoding="utf-8")
+    for cell, outputs in zip(code, json.loads(saved.read_text(encoding="utf-8")), strict=True):
+        cell.outputs = nbformat.from_dict(outputs)
+    return notebook
 
 
-def contact_sheets(shots, folder):
-    """Twenty slides to a sheet, four across."""
-    width, height, gap = 480, 270, 6
-    for start in range(0, len(shots), 20):
-        group = shots[start : start + 20]
-        rows = (len(group) + 3) // 4
-        sheet = Image.new("RGB", (4 * (width + gap), rows * (height + gap)), "grey")
+def report(browser, file, pictures):
+    """Print the deck's faults, and return their number."""
+    found = []
+    for shape, screen in SCREENS.items():
+        page, slides, shots = open_deck(browser, file, screen), [], []
+        for index in range(page.evaluate("Reveal.getTotalSlides()")):
+            slides.append(measure(page, index))
+            found += [f"{shape}, {fault}" for fault in faults_of_size(slides[-1])]
+            if pictures:
+                shots.append(page.screenshot(type="jpeg"))
+        page.close()
+        for sheet in contact_sheets(shots, file.with_name(f"{file.stem}-{shape}")):
+            print(sheet)
+    found += faults_of_words(slides)
+    for fault in found:
+        print(f"{file.stem}: {fault}")
+    most = max(slide["words"] for slide in slides)
+    print(
+        f"{file.stem}: {len(slides)} slides, at most {most} words, {len(found)} faults", flush=True
+    )
+    return len(found)
+
+
+def open_deck(browser, file, screen):
+    page = browser.new_page(viewport=screen)
+    page.goto(file.resolve().as_uri())
+    page.wait_for_function("Reveal.isReady()")
+    return page
+
+
+def measure(page, index):
+    return page.evaluate(MEASURE, index)
+
+
+def named(slide):
+    return f"slide {slide['number']} ({slide['headline'][:40]!r})"
+
+
+def faults_of_size(slide):
+    if slide["shrunk"] < 1:
+        yield f"{named(slide)} fits only at {slide['shrunk']:.0%} of its size"
+    elif slide["outside"] > 1:
+        yield f"{named(slide)} runs {slide['outside']:.0f} px off the screen"
+    elif slide["smallest"] < SMALLEST_TYPE:
+        yield f"{named(slide)} has type of {slide['smallest']:.0f} px"
+
+
+def faults_of_words(slides):
+    for slide in slides:
+        if not slide["headline"]:
+            yield f"{named(slide)} has no headline"
+        elif slide["borrowed"]:
+            yield f"{named(slide)} has only a section's heading: give it a mark, or skip it"
+        if slide["words"] > MOST_WORDS:
+            yield f"{named(slide)} has {slide['words']} words"
+    if len(slides) > MOST_SLIDES:
+        yield f"{len(slides)} slides are too many for a class"
+
+
+def contact_sheets(shots, stem):
+    """Twelve slides to a sheet, three across, at half size."""
+    for old in stem.parent.glob(f"{stem.name}-*.png"):
+        old.unlink()
+    small = [Image.open(io.BytesIO(shot)).reduce(2) for shot in shots]
+    for start in range(0, len(small), 12):
+        group, (width, height) = small[start : start + 12], (side + 6 for side in small[0].size)
+        sheet = Image.new("RGB", (3 * width, (len(group) + 2) // 3 * height), "grey")
         for i, shot in enumerate(group):
-            small = Image.open(shot).resize((width, height), Image.Resampling.LANCZOS)
-            sheet.paste(small, (i % 4 * (width + gap), i // 4 * (height + gap)))
-        sheet.save(folder / f"sheet{start // 20 + 1}.png")
+            sheet.paste(shot, (i % 3 * width, i // 3 * height))
+        sheet.save(file := f"{stem}-{start // 12 + 1}.png", compress_level=1)
+        yield file
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ PATIENCE = 180
 """Seconds to wait for anything. Only a failure waits this long."""
 
 PANEL = "jupyterapp.shell.currentWidget"
-ON_SLIDE = ".jp-Deck .jp-deck-mod-onscreen"
 
 
 def find_chromium():
@@ -133,43 +132,3 @@ def cells(page):
 
 def go_to_cell(page, index):
     page.evaluate(f"index => {{ {PANEL}.content.activeCellIndex = index }}", index)
-
-
-def slides(page):
-    """For each slide, the positions of its cells in the notebook."""
-    found = []
-    for index, cell in enumerate(cells(page)):
-        kind = cell["metadata"].get("slideshow", {}).get("slide_type")
-        if not found or kind in ("slide", "subslide"):
-            found.append([index])
-        elif kind not in ("skip", "notes"):
-            found[-1].append(index)
-    return found
-
-
-def start_slides(page):
-    page.get_by_title("Toggle Deck").click()
-    page.wait_for_selector(ON_SLIDE)
-
-
-def measure_slide(page):
-    """The pixels lost in height and in width, and how far a figure has shrunk."""
-    return page.locator(ON_SLIDE).evaluate_all(
-        """async cells => {
-          const all = selector => cells.flatMap(cell => [...cell.querySelectorAll(selector)])
-          await Promise.all(all('img').map(image => image.decode()))
-          await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
-          await Promise.allSettled(cells.flatMap(c => c.getAnimations()).map(a => a.finished))
-          const top = cells[0].getBoundingClientRect().top
-          const bottom = cells.at(-1).getBoundingClientRect().bottom
-          const scrollers = all('.cm-scroller, .jp-OutputArea-output, .jp-MarkdownOutput')
-          const boxes = all(':has(img[width])').map(box => box.scrollHeight - box.clientHeight)
-          const scale = image => image.offsetHeight * image.naturalWidth
-            / (image.naturalHeight * image.getAttribute('width'))
-          return {
-            too_tall: Math.round(Math.max(0, -top, bottom - innerHeight, ...boxes)),
-            too_wide: Math.max(0, ...scrollers.map(part => part.scrollWidth - part.clientWidth)),
-            figure_scale: Math.min(1, ...all('img[width]').map(scale)),
-          }
-        }"""
-    )

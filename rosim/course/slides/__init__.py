@@ -1,0 +1,1 @@
+"""Decks of slides, and sliders that move without Python."""

@@ -1,0 +1,47 @@
+// A slide is 720 lines high, and as wide as suits the screen. render.py has the same query.
+const narrow = matchMedia("screen and (max-aspect-ratio: 3/2)")
+const width = () => (narrow.matches && !/print-pdf/.test(location.search) ? 960 : 1280)
+
+// A slide that holds too much shrinks until all of it shows.
+function fit(page) {
+  const overflows = () => page.scrollHeight > page.clientHeight || page.scrollWidth > page.clientWidth
+  const body = page.querySelector(".body")
+  body.style.zoom = 1
+  while (overflows() && body.style.zoom > 0.2) body.style.zoom -= 0.04
+}
+const fitAll = () => document.querySelectorAll(".present .page, .pdf-page .page").forEach(fit)
+
+// The slider last touched must not take a clicker's keys. It has [ and ] instead.
+addEventListener("keydown", event => {
+  const focus = document.activeElement
+  if (focus.closest(".rosim-player") && !["Tab", "Shift", "Enter"].includes(event.key)) {
+    focus.blur()
+  }
+  const inputs = [...Reveal.getCurrentSlide().querySelectorAll("input")]
+  const input = /[{}]/.test(event.key) ? inputs[1] : /[[\]]/.test(event.key) && inputs[0]
+  if (input) {
+    input.stepUp(/[[{]/.test(event.key) ? -1 : 1)
+    input.dispatchEvent(new Event("input", { bubbles: true }))
+  }
+}, true)
+
+// reveal.js lays out pages only in a view of its own, so the key for printing goes there and back.
+addEventListener("keydown", event => {
+  if ((event.ctrlKey || event.metaKey) && event.key === "p" && !Reveal.isPrintView()) {
+    event.preventDefault()
+    location.search = "print-pdf&now"
+  }
+})
+if (location.search.endsWith("&now")) {
+  addEventListener("afterprint", () => history.back())
+  Reveal.on("pdf-ready", () => setTimeout(print, 500))
+}
+
+narrow.addEventListener("change", () => (Reveal.configure({ width: width() }), fitAll()))
+addEventListener("load", fitAll, true)
+for (const event of ["ready", "slidechanged", "pdf-ready"]) Reveal.on(event, fitAll)
+Reveal.initialize({
+  width: width(), height: 720, margin: 0, maxScale: 10, center: false, transition: "none",
+  hash: true, controls: false, slideNumber: "c", navigationMode: "linear",
+  scrollActivationWidth: null, pdfSeparateFragments: false, plugins: [RevealNotes],
+})

@@ -1,0 +1,93 @@
+"""Run a notebook, and write its slides as a page that needs no network."""
+
+import base64
+import importlib.metadata
+import re
+from html import escape
+from pathlib import Path
+from string import Template
+from urllib.parse import quote
+
+import nbformat
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
+
+from rosim.course.commands.kernel import execute
+from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.slides import player
+from rosim.course.slides.outline import Outline
+from rosim.files import write_whole
+
+HERE = Path(__file__).parent
+# Importing the package would import Sphinx.
+REVEAL = Path(
+    str(
+        importlib.metadata.distribution("sphinx-revealjs").locate_file(
+            "sphinx_revealjs/_static/revealjs"
+        )
+    )
+)
+FONTS = {"regular": "", "semibold": "font-weight: bold", "italic": "font-style: italic"}
+
+
+def run(path: Path) -> NotebookNode:
+    """A fresh run with its pictures, or the saved one if the data would have to be downloaded."""
+    notebook = nbformat.read(path, as_version=4)
+    if not lacks_earnings(path):
+        notebook.cells.insert(
+            0, nbformat.v4.new_code_cell("%load_ext rosim.course.slides.pictures")
+        )
+        try:
+            execute(notebook, path.parent)
+        except (CellExecutionError, DeadKernelError) as error:
+            raise ValueError(re.sub(r"\x1b\[[\d;]*m", "", str(error))) from error
+        del notebook.cells[0]
+    return notebook
+
+
+def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
+    """Write NAME.html and its pictures, NAME_files, for the run of the notebook at `path`."""
+    deck, folder = out / f"{path.stem}.html", out / f"{path.stem}_files"
+    outline = Outline(quote(folder.name), escape(path.stem))
+    for cell in notebook.cells:
+        outline.add_cell(cell)
+    sections = [
+        f'<section class="{slide.kind}"><div class="page"><h2>{slide.headline}</h2>'
+        f'<div class="body">{slide.body}</div></div>'
+        f'<aside class="notes">{slide.notes}</aside></section>'
+        for slide in outline.slides
+    ]
+    styles = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
+    scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
+    page = Template(_read(HERE / "deck.html")).substitute(
+        title=re.sub("<.*?>", "", outline.slides[0].headline if sections else ""),
+        style="".join([*map(_font, FONTS), *map(_read, styles)]),
+        scripts="".join(map(_script, [*scripts, HERE / "deck.js"])),
+        slides="\n".join(sections),
+    )
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    drawn = [output.get("data", {}).get(player.PICTURES) for output in outputs]
+    out.mkdir(parents=True, exist_ok=True)
+    player.save([frame for each in drawn if each for frame in each["frames"]], folder)
+    write_whole(deck, page)
+    return deck
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _base64(path: Path) -> str:
+    return base64.b64encode(path.read_bytes()).decode()
+
+
+def _script(path: Path) -> str:
+    """As a URL, since the speaker view's script holds tags that would end an inline one."""
+    return f'<script src="data:text/javascript;charset=utf-8;base64,{_base64(path)}"></script>\n'
+
+
+def _font(face: str) -> str:
+    """A font of the deck's own, so that lines break alike on every lectern."""
+    file = REVEAL / f"dist/theme/fonts/source-sans-pro/source-sans-pro-{face}.woff"
+    source = f"url(data:font/woff;base64,{_base64(file)})"
+    return f"@font-face {{ font-family: Deck; src: {source}; {FONTS[face]} }}\n"

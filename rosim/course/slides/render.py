@@ -1,0 +1,79 @@
+"""A notebook's Markdown, maths, code and results as HTML."""
+
+import re
+from html import escape
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from rosim.course.slides.player import PICTURES, as_player
+
+NARROW = "screen and (max-aspect-ratio: 3/2)"
+
+
+def _maths(latex: str, options: dict[str, Any]) -> str:
+    try:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+    except Exception as error:  # Its errors share no class, and carry no message.
+        raise ValueError(f"The formula ${latex}$ cannot be read. Check its braces.") from error
+
+
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER.use(dollarmath_plugin, renderer=_maths, allow_digits=False, double_inline=True)
+markdown, inline = _PARSER.render, _PARSER.renderInline
+
+
+def blocks(source: str) -> list[SyntaxTreeNode]:
+    return SyntaxTreeNode(_PARSER.parse(source)).children
+
+
+def block(node: SyntaxTreeNode) -> str:
+    return _PARSER.renderer.render(node.to_tokens(), _PARSER.options, {})
+
+
+def in_parts(items: SyntaxTreeNode, most_words: int) -> list[str]:
+    """A list, cut into as many as it takes for each to be short."""
+    parts: list[list[str]] = []
+    words = most_words
+    for item in items.children:
+        more = sum(len(token.content.split()) for token in item.to_tokens())
+        if words + more > most_words or not parts:
+            parts.append([])
+            words = 0
+        words += more
+        number = f'<li value="{item.info}">' if item.info else "<li>"
+        parts[-1].append(block(item).replace("<li>", number, 1))
+    return [f"<{items.tag}>{''.join(part)}</{items.tag}>" for part in parts]
+
+
+def code(source: str) -> str:
+    """Each line is a block, so that one too long for the screen wraps with an indent."""
+    style = HtmlFormatter(nowrap=True, noclasses=True)
+    lines = highlight(re.sub(r"\n{3,}", "\n\n", source), PythonLexer(), style).splitlines()
+    return f'<pre class="source">{"".join(f"<div>{line}</div>" for line in lines)}</pre>'
+
+
+def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
+    """The title, if it has one, and the HTML of each output that is worth showing."""
+    found = []
+    for output in cell.outputs:
+        data = output.get("data", {})
+        text = output.text if output.get("name") == "stdout" else data.get("text/plain", "")
+        if PICTURES in data:
+            found.append((data[PICTURES]["title"], as_player(data[PICTURES], url, NARROW)))
+        elif "text/html" in data:
+            found.append(("", f'<div class="result">{data["text/html"]}</div>'))
+        elif kind := next((k for k in ("image/png", "image/jpeg") if k in data), None):
+            found.append(("", f'<img alt="{escape(text)}" src="data:{kind};base64,{data[kind]}">'))
+        elif source := data.get("text/markdown") or data.get("text/latex"):
+            found.append(("", markdown(source)))
+        elif text.strip() and not re.match(r"\[?<matplotlib\.|<Axes|Text\(", text):
+            found.append(("", f'<pre class="result">{escape(text.rstrip())}</pre>'))
+    return found
