@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rosim.course.notebook.check import check, problem_set
     from rosim.course.notebook.display import setup, show
     from rosim.course.notebook.sliders import slider
+    from rosim.course.notebook.watch import watch
 
 __all__ = [
     "Dense",
@@ -44,6 +45,7 @@ __all__ = [
     "stats",
     "summarize",
     "tune_peaks",
+    "watch",
 ]
 
 # These need Matplotlib or Jupyter, so they are imported on first use.
@@ -53,6 +55,7 @@ _LAZY = {
     "setup": "rosim.course.notebook.display",
     "show": "rosim.course.notebook.display",
     "slider": "rosim.course.notebook.sliders",
+    "watch": "rosim.course.notebook.watch",
 }
 
 
