@@ -1,6 +1,6 @@
-"""Problem sets over many IDs: do right answers pass, do mistakes and classmates' answers fail?
+"""The bundled problem sets: their error rates over many IDs, and the time to mark a class.
 
-python benchmarks/coursework.py
+python benchmarks/coursework.py [SET ...] [--ids 200] [--students 500]
 """
 
 import argparse
@@ -9,71 +9,69 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
-from rosim.course.checking import Exact
-from rosim.course.coursework.questions import SETS, ProblemSet
+from rosim.course.coursework.questions import Paper
 from rosim.course.coursework.record import Record
+from rosim.course.coursework.sets import bundled, bundled_files
+from rosim.course.coursework.trial import answer, try_question
+from rosim.course.coursework.written import PLACEHOLDER
 
 
-def answer(exercise, rng):
-    if isinstance(exercise, Exact):
-        return exercise.read(exercise.truth)
-    return exercise.read(exercise.draw(rng, exercise.n))
+def handed_in(paper, rng):
+    """The real notebook with a 300 KB figure and a written answer. A third of answers are wrong."""
+    records = [Record.of(paper)]
+    for k in range(1, len(paper.problem_set.tasks) + 1):
+        question = paper.question(k)
+        done = exercise = question._exercise
+        if exercise.mistakes and rng.random() < 1 / 3:
+            done = exercise.made_with(rng.choice(exercise.mistakes))
+        summary = exercise.read(answer(done, rng))
+        records.append(Record.of(paper, question=k, answer=summary, numbers=question._digest))
+    bundles = [record.as_output("") for record in records]
+    bundles.append({"image/png": rng.bytes(150_000).hex()})
+    template = next(files("rosim.notebooks").glob(f"coursework/{paper.problem_set.name}_*.ipynb"))
+    essay = "The errors partly cancel, so the total varies less than its parts suggest. " * 3
+    notebook = json.loads(template.read_text(encoding="utf-8").replace(PLACEHOLDER, essay))
+    outputs = [{"output_type": "display_data", "data": bundle} for bundle in bundles]
+    notebook["cells"].append({"cell_type": "code", "outputs": outputs})
+    return json.dumps(notebook)
 
 
-def rates(students, number, rng):
-    """Print one question's rates. Return who passes with whose answer."""
-    exercises = [student.question(number)._exercise for student in students]
-    answers = [answer(exercise, rng) for exercise in exercises]
-    passes = np.array([[exercise.passes(other) for other in answers] for exercise in exercises])
-    own = [exercise.passes(answer(exercise, rng)) for exercise in exercises for _ in range(10)]
-    caught = [
-        [not exercise.passes(answer(exercise.made_with(m), rng)) for m in exercise.mistakes]
-        for exercise in exercises
-    ]
-    copied = passes[~np.eye(len(students), dtype=bool)]
-    print(
-        f"  q{number}: right answers failed {own.count(False)} of {len(own):,};",
-        f"worst mistake caught {np.mean(caught, axis=0).min():.1%};",
-        f"a classmate's passed {copied.mean():.3%}",
-    )
-    return copied
-
-
-def seconds_to_mark(students, rng):
-    """Time the whole command on the real notebook, with each student's records and 300 KB more."""
-    template = next(files("rosim.notebooks").glob(f"coursework/{students[0].number}_*.ipynb"))
+def seconds_to_mark(problem_set, n_students):
+    """The whole command, from a zip to a gradebook's file and feedback."""
+    ids, rng = [f"s{1001 + i}" for i in range(n_students)], np.random.default_rng(1)
     with tempfile.TemporaryDirectory() as folder:
-        for student in students:
-            found = [Record(student)] + [
-                Record(student, k, answer(student.question(k)._exercise, rng))
-                for k in range(1, student.n_questions + 1)
-            ]
-            bundles = [record.as_output() for record in found] + [{"image/png": "A" * 300_000}]
-            notebook = json.loads(template.read_text(encoding="utf-8"))
-            outputs = [{"output_type": "display_data", "data": bundle} for bundle in bundles]
-            notebook["cells"].append({"cell_type": "code", "outputs": outputs})
-            Path(folder, f"{student.student_id}.ipynb").write_text(json.dumps(notebook))
+        Path(folder, "class.csv").write_text("\n".join(["Username", *ids]))
+        with zipfile.ZipFile(Path(folder, "all.zip"), "w", zipfile.ZIP_DEFLATED, True, 1) as packed:
+            for name in ids:
+                packed.writestr(f"{name}.ipynb", handed_in(Paper(problem_set, name), rng))
+        command = ["mark", "all.zip", "--roster", "class.csv", "--feedback", "pages"]
         start = time.perf_counter()
-        rosim = Path(sys.executable).with_name("rosim")
-        subprocess.run([rosim, "mark", "."], cwd=folder, check=True, capture_output=True)
-        return time.perf_counter() - start
+        subprocess.run(
+            [sys.executable, "-m", "rosim", *command], cwd=folder, check=True, capture_output=True
+        )
+        seconds = time.perf_counter() - start
+        assert len(list(Path(folder, "pages/students").iterdir())) == n_students
+        return seconds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--students", type=int, default=200)
-    n_students, rng = parser.parse_args().students, np.random.default_rng(1)
-    for number, questions in SETS.items():
-        print(f"Problem set {number}, {n_students} IDs")
-        students = [ProblemSet(number, f"s{1001 + i}") for i in range(n_students)]
-        totals = sum(rates(students, k + 1, rng).astype(int) for k in range(len(questions)))
-        print(f"  pairs of students with 0, 1, ... marks from copying: {np.bincount(totals)}")
-        print(f"  rosim mark: {seconds_to_mark(students, rng):.1f} s")
+    parser.add_argument("sets", nargs="*", default=list(bundled_files()))
+    parser.add_argument("--ids", type=int, default=200)
+    parser.add_argument("--students", type=int, default=500)
+    args = parser.parse_args()
+    for problem_set in map(bundled, args.sets):
+        print(problem_set.title)
+        for k in range(1, len(problem_set.tasks) + 1):
+            print(f"  q{k}: {try_question(problem_set, k, args.ids)}")
+        seconds = seconds_to_mark(problem_set, args.students)
+        print(f"  {args.students} students marked in {seconds:.1f} s (target: 20 s)")
 
 
 if __name__ == "__main__":

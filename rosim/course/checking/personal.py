@@ -3,14 +3,8 @@
 import hashlib
 import itertools
 from statistics import NormalDist
-from typing import Any, TypeAlias
 
 import numpy as np
-
-from rosim.course.checking.kinds import Exercise
-
-Problem: TypeAlias = tuple[dict[str, Any], Exercise]
-"""What a student is given, by name, and the exercise that judges their answer."""
 
 
 class Personal:

@@ -1,9 +1,17 @@
 """`rosim mark`: mark handed-in problem sets."""
 
 import argparse
+import os
 from pathlib import Path
 
-from rosim.course.coursework.sheet import mark_folder
+from rosim.course.coursework import feedback, sheet
+from rosim.course.coursework.handins import hand_ins
+from rosim.course.coursework.mark import OTHER_NUMBERS, Marks, mark_all
+from rosim.course.coursework.roster import Roster
+from rosim.course.coursework.sets import load
+from rosim.files import write_whole
+
+WORTH_SAYING = ("ID used", "ID changed", "no ID", OTHER_NUMBERS)
 
 
 def main(words: list[str]) -> int:
@@ -11,9 +19,78 @@ def main(words: list[str]) -> int:
         prog="rosim mark",
         description="Judge the answers recorded in each notebook again. No student's code is run.",
     )
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="subfolders are searched too")
-    parser.add_argument("--out", type=Path, default=Path("marks.csv"), help="default: marks.csv")
-    parser.add_argument("--force", action="store_true", help="replace the marks file if it exists")
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="the hand-ins: a folder, or a zip file")
+    add("--set", type=Path, metavar="FILE", help="your own problem set")
+    add("--roster", type=Path, metavar="FILE", help="a gradebook's export, to add the marks to")
+    add("--id-column", metavar="NAME", help="the roster's IDs (default: the column that fits)")
+    add("--column", metavar="NAME", help="the roster's column to fill (default: the set's title)")
+    add("--feedback", type=Path, metavar="FOLDER", help="write pages for students and the class")
+    add("--out", type=Path, metavar="FILE", help="default: marks.csv")
+    add("--force", action="store_true", help="replace marks and feedback that exist")
     args = parser.parse_args(words)
-    print(mark_folder(args.folder, args.out, force=args.force))
+    if (args.id_column or args.column) and not args.roster:
+        raise ValueError("--id-column and --column name columns of a roster. Give --roster too.")
+    roster = Roster(args.roster, args.id_column) if args.roster else None
+    suffix = args.roster.suffix.lower() if roster else ".csv"
+    out = args.out or Path(f"marks{suffix}")
+    details = out.with_name(f"{out.stem}-details.csv") if roster else out
+    for path in (out, details):
+        check_out(path, [suffix, ".csv", ".txt", ""], args.force)
+    if args.feedback:
+        check_out(
+            args.feedback / "class.html" if args.feedback.exists() else args.feedback,
+            [],
+            args.force,
+        )
+    named = load(args.set) if args.set else None
+    ours = {path.resolve() for path in (out, details, args.set, args.roster, args.feedback) if path}
+    results = mark_all(hand_ins(args.folder, ours - {args.folder.resolve()}), named)
+    if not any(result.problem_set for result in results):
+        reasons = "".join(f"\n{sheet.printable(line)}" for line in _notes(results)[:10])
+        raise ValueError(f"There are no notebooks in {args.folder} that can be marked.{reasons}")
+    joined = _join(roster, results, args.column) if roster else []
+    write_whole(details, sheet.table(results))
+    if roster:
+        write_whole(out, roster.content())
+    marked = sum(bool(result.problem_set) for result in results)
+    print(f"Marked {marked} of {len(results)} files. Marks and remarks are in {details}.")
+    if roster:
+        print(f"Import {out} into the gradebook.")
+    if args.feedback:
+        (args.feedback / "students").mkdir(parents=True, exist_ok=True)
+        for name, page in feedback.pages(results, joined):
+            write_whole(args.feedback / name, page)
+        print(f"Open {args.feedback / 'class.html'}. The students' pages are beside it.")
+    for line in joined + _notes(results):
+        print(sheet.printable(line))
     return 0
+
+
+def check_out(path: Path, suffixes: list[str], force: bool) -> None:
+    """Refuse, before the work starts, a file that could not be written as it is named."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise ValueError(f"{path} cannot be written. End its name in {suffixes[0]}.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"{path} cannot be written: {path.parent} is missing or read-only.")
+    if path.exists() and not (force and path.is_file()):
+        raise ValueError(f"{path} exists. Choose another name, or add --force to replace a file.")
+
+
+def _join(roster: Roster, results: list[Marks], column: str | None) -> list[str]:
+    sets = dict.fromkeys(result.problem_set for result in results if result.problem_set)
+    if column and len(sets) > 1:
+        raise ValueError("The hand-ins are of several sets. Leave out --column, or give --set.")
+    lines = []
+    for one in sets:
+        lines += roster.add(one, [r for r in results if r.problem_set is one], column or one.title)
+    return lines
+
+
+def _notes(results: list[Marks]) -> list[str]:
+    return [
+        f"{'Marked' if result.problem_set else 'Not marked'}: {result.file}: {remark}"
+        for result in results
+        for remark in result.remarks
+        if not result.problem_set or remark.startswith(WORTH_SAYING)
+    ]

@@ -15,8 +15,8 @@ from nbformat import NotebookNode
 
 from rosim.course.commands.kernel import execute, load, quoted
 from rosim.course.commands.refresh import without_widgets
-from rosim.course.coursework.mark import mark_notebook
-from rosim.course.coursework.record import MIME, read_notebook
+from rosim.course.coursework.mark import readiness
+from rosim.course.coursework.record import fields_in, read_notebook
 
 MAX_FILES, MAX_BYTES = 10_000, 10**9
 CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)
@@ -53,7 +53,9 @@ def main(words: list[str]) -> int:
         if CALLS_ITSELF.search(cell.source):  # The rest of the cell runs, but is not compared.
             cell.source, cell.metadata["verifies"] = CALLS_ITSELF.sub("", cell.source), True
     fault = _fault(saved, path.absolute().parent.resolve())
-    ready, lines = (False, [fault]) if fault else _readiness(saved)
+    ready, lines = (False, [fault]) if fault else readiness(saved)
+    if not fault:
+        print("The notebook reproduces from a clean kernel.")
     print(*lines, sep="\n")
     return 0 if ready else 1
 
@@ -123,16 +125,6 @@ def _copy_files(root: Path, spare: Path) -> str:
     return ""
 
 
-def _readiness(saved: NotebookNode) -> tuple[bool, list[str]]:
-    result = mark_notebook(saved)
-    lines = ["The notebook reproduces from a clean kernel."]
-    if owner := result.problem_set:
-        each = ", ".join(f"q{i}: {mark}" for i, mark in enumerate(result.marks, 1))
-        lines += [repr(owner), f"Marks: {sum(result.marks)} of {len(result.marks)} ({each})."]
-    lines += [f"Remark: {remark}." for remark in result.remarks]
-    return not owner or bool(owner.key), lines
-
-
 def _code(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
@@ -148,8 +140,14 @@ def _results(cell: NotebookNode) -> str:
             text += output.ename
         elif bundle.get("text/plain"):
             text += bundle["text/plain"] + "\n"
-        if MIME in bundle:  # The last bits of a sum can depend on the number of cores.
-            record = json.loads(json.dumps(bundle[MIME]), parse_float=lambda x: f"{float(x):.9g}")
+        if isinstance(fields := fields_in(output), dict):
+            kept = json.dumps(
+                {name: fields.get(name) for name in ("set", "id", "question", "answer")}
+            )
+            # The last bits of a sum can depend on the number of cores. An editor may save 5.0 as 5.
+            record = json.loads(
+                kept, parse_float=lambda x: f"{float(x):.9g}", parse_int=lambda x: f"{int(x):.9g}"
+            )
             text += f"Recorded for marking: {json.dumps(record, sort_keys=True)}\n"
     text = NEVER_REPEATS.sub("…", text)
     return SET.sub(lambda items: ", ".join(sorted(items[0].split(", "))), text)

@@ -1,125 +1,170 @@
 """Mark saved notebooks from their records. No code of a student's is ever run."""
 
 import itertools
-import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from rosim.course.coursework.questions import ProblemSet
-from rosim.course.coursework.record import Record, code_cells, outputs, read_notebook, records
+from rosim.course.coursework import written
+from rosim.course.coursework.handins import Found
+from rosim.course.coursework.questions import Paper, id_key
+from rosim.course.coursework.record import Record, code_cells, dicts, joined, records
+from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
 
-SKIPPED_FOLDERS = {".ipynb_checkpoints", "__MACOSX"}
-TYPED_ID = re.compile(r"""student_id *= *["'] *[^\s"']""")
+ID_ARGUMENT = re.compile(r"problem_set\([^,()]*,\s*(?:student_id\s*=\s*)?([^,()]*)[,)]")
+OTHER_NUMBERS = "given other numbers than the set now makes"
+REASONS = {
+    "unanswered": "No check recorded an answer that it could read.",
+    "answered under another ID": "This check ran with another ID than the notebook's.",
+    "damaged answer": "The saved answer is damaged.",
+    OTHER_NUMBERS: "Your copy gave you other numbers than the marker has. Ask your teacher.",
+}
 
 
 @dataclass
 class Marks:
-    """One notebook's result. If it could not be marked, there are only remarks."""
+    """One file's result. If it could not be marked, it has no `problem_set`."""
 
+    remarks: list[str]
+    student_id: str = ""
     problem_set: ProblemSet | None = None
-    marks: list[int] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    marks: list[float] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    essays: list[str] = field(default_factory=list)
+    file: str = ""
+    counts: bool = True
+
+    @property
+    def key(self) -> str:
+        return id_key(self.student_id)
 
 
-def find_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The notebooks in a folder and its subfolders, and the other files."""
-    if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
-    notebooks: list[Path] = []
-    others: list[Path] = []
-    # A folder that cannot be opened may hold someone's work, so it gets a row.
-    walk = os.walk(folder, onerror=lambda error: notebooks.append(Path(error.filename)))
-    for parent, subfolders, names in walk:
-        subfolders[:] = set(subfolders) - SKIPPED_FOLDERS
-        for name in (name for name in names if not name.startswith(("._", ".DS_Store"))):
-            # Browsers add .json or .txt to the name of a notebook that they download.
-            is_notebook = name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
-            (notebooks if is_notebook else others).append(Path(parent, name))
-    return sorted(notebooks), sorted(others)
-
-
-def mark_files(paths: list[Path]) -> list[Marks]:
-    results = [_mark_file(path) for path in paths]
-    by_owner = defaultdict(list)
-    for result in results:
-        if (owner := result.problem_set) and owner.key:
-            by_owner[owner.number, owner.key].append(result)
-    for shared in (group for group in by_owner.values() if len(group) > 1):
-        for result in shared:
-            result.remarks.append(f"ID used in {len(shared)} notebooks")
+def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
+    """Of several attempts the best counts: dates do not survive a download, and anyone can type
+    a classmate's ID."""
+    results, attempts = [], defaultdict(list)
+    for name, content in found:
+        result = Marks([content]) if isinstance(content, str) else mark_notebook(content, named)
+        result.file = name
+        results.append(result)
+        if result.problem_set and result.key:
+            attempts[result.problem_set, result.key].append(result)
+    for group in (group for group in attempts.values() if len(group) > 1):
+        best = max(reversed(group), key=lambda result: sum(result.marks))
+        for result in group:
+            result.counts = result is best
+            which = "this one counts" if result.counts else f"{best.file} counts"
+            result.remarks.append(f"ID used in {len(group)} notebooks: {which}")
     return results
 
 
-def _mark_file(path: Path) -> Marks:
-    try:
-        return mark_notebook(read_notebook(path))
-    except OSError as error:
-        return Marks(remarks=[f"cannot be read: {error.strerror}"])
-    except ValueError as error:
-        return Marks(remarks=[str(error)])
-
-
-def mark_notebook(notebook: dict[str, Any]) -> Marks:
+def mark_notebook(notebook: dict[str, Any], named: ProblemSet | None = None) -> Marks:
     """Judge the last answer to each question, all against the one ID that the notebook chose."""
-    found = list(records(notebook))
+    try:
+        owner, last, remarks = _read(notebook, named)
+    except ValueError as error:
+        return Marks([str(error)])
+    if named is None and type(owner.set) is int and str(owner.set) in bundled_files():
+        named = bundled(str(owner.set))
+    if named is None or not _belongs(owner, named):
+        which = f"{owner.set} {owner.term}".strip()
+        return Marks([f"made from the set {which[:80]!r}: name its file with --set"], owner.id)
+    result = Marks(remarks, owner.id, named, essays=written.answers(named, notebook))
+    faults = defaultdict(list)
+    for number, task in enumerate(named.tasks, 1):
+        with blaming(f"Question {number} for the ID {owner.id}"):
+            right, reason = _judge(Paper(named, owner.id), last.get(number))
+        result.marks.append(task.marks * right)
+        result.reasons.append(REASONS.get(reason, reason))
+        faults[reason].append(f"q{number}")
+    remarks += [f"{fault}: {' '.join(faults[fault])}" for fault in REASONS if fault in faults]
+    return result
+
+
+def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
+    """Whether a notebook can be handed in, and what a student may be told of it."""
+    try:
+        owner, last, remarks = _read(notebook, None)
+    except ValueError as error:
+        return _typed_id(code_cells(notebook)) is None, [f"Remark: {error}."]
+    key, result = id_key(owner.id), mark_notebook(notebook)
+    lines = [f"Problem set {owner.set} for {owner.id if key else 'no ID'}."]
+    if result.problem_set:
+        each = ", ".join(f"q{i}: {mark:g}" for i, mark in enumerate(result.marks, 1))
+        lines.append(f"Marks: {sum(result.marks):g} of {result.problem_set.total:g} ({each}).")
+        remarks = result.remarks
+    else:
+        mine = [f"q{k}" for k in sorted(last) if id_key(last[k].id) == key]
+        lines.append(f"Questions with a recorded answer: {', '.join(mine) or 'none'}.")
+    ready = not any(remark.startswith(("no ID", "ID changed")) for remark in remarks)
+    return ready, lines + [f"Remark: {remark}." for remark in remarks]
+
+
+def _read(
+    notebook: dict[str, Any], named: ProblemSet | None
+) -> tuple[Record, dict[int, Record], list[str]]:
+    """The record that chose the ID, the last answer to each question, and remarks."""
+    cells = code_cells(notebook)
+    found = [record for cell in cells for record in records(cell)]
     sound = [record for record in found if record]
     remarks = ["a record is damaged"] * (len(sound) < len(found))
     if not sound:
-        return Marks(
-            remarks=remarks or ["no checks: not a problem set, or its outputs are cleared"]
+        raise ValueError(
+            "".join(remarks) or "no checks: not a problem set, or its outputs are cleared"
         )
     # The last choice of an ID, or failing that the last record with one.
     owner = max(
-        reversed(sound), key=lambda r: (bool(r.problem_set.key), not r.question)
-    ).problem_set
-    answered = [record for record in sound if record.question and record.answer is not None]
-    marks, about_answers = _judge(owner, answered)
-    cells = code_cells(notebook)
-    if not owner.key:
-        # A notebook that was never run still holds the outputs that it was handed out with.
-        typed = any(TYPED_ID.search(_source(cell)) for cell in cells)
+        reversed(sound), key=lambda r: (_belongs(r, named), bool(id_key(r.id)), not r.question)
+    )
+    typed = _typed_id(cells)
+    if not id_key(owner.id):
         remarks.append("no ID: typed but not run" if typed else "no ID")
-    return Marks(owner, marks, remarks + about_answers + _how_it_ran(cells))
+    elif typed and id_key(typed) != id_key(owner.id):
+        remarks.append(f"ID changed to {typed[:64]!r} but not run again")
+    answered = [record for record in sound if record.question and record.answer is not None]
+    ours = [r for r in answered if (r.set, r.term) == (owner.set, owner.term)]
+    remarks += ["answers to another problem set ignored"] * (len(ours) < len(answered))
+    return owner, {int(r.question or 0): r for r in ours}, remarks + _how_it_ran(cells)
 
 
-def _judge(owner: ProblemSet, answered: list[Record]) -> tuple[list[int], list[str]]:
-    last = {r.question: r for r in answered if r.problem_set.number == owner.number}
-    marks = []
-    faults: dict[str, list[str]] = {}
-    for number in range(1, owner.n_questions + 1):
-        mark, fault = _judge_one(owner, number, last.get(number))
-        marks.append(mark)
-        if fault:
-            faults.setdefault(fault, []).append(f"q{number}")
-    remarks = [f"{fault}: {' '.join(questions)}" for fault, questions in faults.items()]
-    if any(record.problem_set.number != owner.number for record in answered):
-        remarks.append("answers to another problem set ignored")
-    return marks, remarks
+def _belongs(record: Record, named: ProblemSet | None) -> bool:
+    return named is None or (str(record.set), record.term) == (named.name, named.term)
 
 
-def _judge_one(owner: ProblemSet, number: int, record: Record | None) -> tuple[int, str]:
-    if record is None or record.answer is None:
-        return 0, "unanswered"
-    if record.problem_set.key != owner.key:
-        return 0, "answered under another ID"
-    exercise = owner.question(number)._exercise
-    if not exercise.could_have_read(record.answer):
-        return 0, "damaged answer"
-    return int(exercise.passes(record.answer)), ""
+def _judge(paper: Paper, record: Record | None) -> tuple[bool, str]:
+    if record is None or record.question is None:
+        return False, "unanswered"
+    if id_key(record.id) != id_key(paper.student_id):
+        return False, "answered under another ID"
+    question = paper.question(record.question)
+    verdict = None
+    if question._exercise.could_have_read(record.answer):
+        verdict = question._exercise.judge(record.answer)
+    if not verdict and record.numbers not in ("", question._digest):
+        return False, OTHER_NUMBERS
+    return bool(verdict), "damaged answer" if verdict is None else verdict.message
+
+
+def _typed_id(cells: list[dict[str, Any]]) -> str | None:
+    """The ID that the code now gives, itself or by a variable. None if it asks for no set."""
+    code = re.sub(r"(?m)^\s*#.*", "", "\n".join(joined(cell.get("source")) for cell in cells))
+    if not (arguments := ID_ARGUMENT.findall(code)):
+        return None
+    given = arguments[-1].strip()
+    values = re.findall(rf"(?m)^{given} *= *(.*?) *(?:#.*)?$", code) if given.isidentifier() else []
+    literal = re.fullmatch(r""""([^"]*)"|'([^']*)'""", values[-1] if values else given)
+    return (literal[1] or literal[2] or "").strip() if literal else ""
 
 
 def _how_it_ran(cells: list[dict[str, Any]]) -> list[str]:
-    counts = [cell.get("execution_count") for cell in cells if _source(cell).strip()]
-    whole = [count for count in counts if isinstance(count, int)]
-    in_order = len(whole) == len(counts) and all(a < b for a, b in itertools.pairwise(whole))
-    failed = any(output.get("output_type") == "error" for cell in cells for output in outputs(cell))
+    # The cell that verifies the notebook is run last, or saved before it is run.
+    sources = [joined(cell.get("source")).strip() for cell in cells]
+    ran = [
+        c for c, s in zip(cells, sources, strict=True) if s and not s.startswith("!rosim verify")
+    ]
+    whole = [count for cell in ran if isinstance(count := cell.get("execution_count"), int)]
+    in_order = len(whole) == len(ran) and all(a < b for a, b in itertools.pairwise(whole))
+    outputs = [output for cell in cells for output in dicts(cell.get("outputs"))]
+    failed = any(output.get("output_type") == "error" for output in outputs)
     return ["not run from top to bottom"] * (not in_order) + ["a cell raised an error"] * failed
-
-
-def _source(cell: dict[str, Any]) -> str:
-    source = cell.get("source")
-    lines = source if isinstance(source, list) else [source]
-    return "".join(line for line in lines if isinstance(line, str))

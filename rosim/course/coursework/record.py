@@ -3,18 +3,18 @@
 It holds no verdict, and a reader trusts none of it. docs/coursework.md gives the format.
 """
 
+import html
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from rosim.course.checking.kinds import Summary
-from rosim.course.coursework.questions import ProblemSet
+from rosim.course.coursework.questions import Paper, check_id
 
 MIME = "application/vnd.rosim.answer+json"
-VERSION = 1
-"""Covers the questions too: a change to any student's numbers needs a new version."""
+IN_HTML = re.compile(r'data-rosim-answer="([^"]*)"')
+VERSION = 2
 MAX_BYTES = 20_000_000
 
 
@@ -22,46 +22,62 @@ MAX_BYTES = 20_000_000
 class Record:
     """An answer to a question or, with no question, the choice of an ID."""
 
-    problem_set: ProblemSet
+    version: int
+    set: int | str
+    """A bundled set's number, or the name of a teacher's own."""
+    id: str
     question: int | None = None
-    answer: Summary | None = None
+    answer: Any = None
+    term: str = ""
+    numbers: str = ""
 
-    def as_output(self) -> dict[str, Any]:
-        owner = {"set": int(self.problem_set.number), "id": self.problem_set.student_id}
-        return {
-            MIME: {"version": VERSION, **owner, "question": self.question, "answer": self.answer}
-        }
+    @classmethod
+    def of(cls, paper: Paper, **fields: Any) -> "Record":
+        own = paper.problem_set
+        version, name = (1, int(own.name)) if own.is_bundled else (VERSION, own.name)
+        return cls(version, name, paper.student_id, term=own.term, **fields)
+
+    def as_output(self, shown: str) -> dict[str, Any]:
+        """The record rides in the HTML too, since an editor may drop a type it does not know."""
+        hidden = html.escape(json.dumps(asdict(self)))
+        return {MIME: asdict(self), "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}
 
 
 def read_notebook(path: Path) -> dict[str, Any]:
     """A notebook as plain JSON. A ValueError gives the reason why the file is of no use."""
     if not path.is_file():
         raise ValueError("not a file that can be read")
-    if path.stat().st_size > MAX_BYTES:
+    with path.open("rb") as file:
+        return parse_notebook(file.read(MAX_BYTES + 1))
+
+
+def parse_notebook(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-    try:
-        notebook = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        raise ValueError("corrupt: not the JSON that a notebook is saved as") from None
+    if (notebook := _json(content)) is None:
+        raise ValueError("corrupt: not the JSON that a notebook is saved as")
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise ValueError("not a notebook: it has no cells")
     return notebook
 
 
 def code_cells(notebook: dict[str, Any]) -> list[dict[str, Any]]:
-    return [cell for cell in _dicts(notebook["cells"]) if cell.get("cell_type") == "code"]
+    return [cell for cell in dicts(notebook["cells"]) if cell.get("cell_type") == "code"]
 
 
-def outputs(cell: dict[str, Any]) -> list[dict[str, Any]]:
-    return _dicts(cell.get("outputs"))
+def fields_in(output: dict[str, Any]) -> Any:
+    """The record in one output, as plain JSON, or None if it has none."""
+    bundle = output["data"] if isinstance(output.get("data"), dict) else {}
+    if MIME in bundle:
+        return bundle[MIME] or {}
+    found = IN_HTML.search(joined(bundle.get("text/html")))
+    return found and (_json(html.unescape(found[1])) or {})
 
 
-def records(notebook: dict[str, Any]) -> Iterator[Record | None]:
-    """Each record from top to bottom, with None for a damaged one."""
-    for cell in code_cells(notebook):
-        for bundle in _dicts([output.get("data") for output in outputs(cell)]):
-            if MIME in bundle:
-                yield _parse(bundle[MIME])
+def records(cell: dict[str, Any]) -> list[Record | None]:
+    """Each record of a cell, with None for a damaged one."""
+    found = map(fields_in, dicts(cell.get("outputs")))
+    return [_parse(fields) for fields in found if fields is not None]
 
 
 def _parse(fields: Any) -> Record | None:
@@ -70,14 +86,25 @@ def _parse(fields: Any) -> Record | None:
     if fields["version"] > VERSION:
         raise ValueError("made by a newer rosim: upgrade yours to mark it")
     try:
-        problem_set = ProblemSet(fields["set"], fields["id"])
-    except (KeyError, ValueError):
+        record = Record(**{name: fields[name] for name in Record.__annotations__ if name in fields})
+        check_id(record.id)
+    except (TypeError, ValueError):
         return None
-    question = fields.get("question")
-    if question not in (None, *range(1, problem_set.n_questions + 1)):
-        return None
-    return Record(problem_set, question, fields.get("answer"))
+    named = type(record.set) in (int, str) and isinstance(record.term, str)
+    return record if named and record.question in (None, *range(1, 1000)) else None
 
 
-def _dicts(items: Any) -> list[dict[str, Any]]:
+def _json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def dicts(items: Any) -> list[dict[str, Any]]:
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def joined(text: Any) -> str:
+    """A notebook holds a text either whole or as a list of lines."""
+    return "".join(x for x in (text if isinstance(text, list) else [text]) if isinstance(x, str))

@@ -1,5 +1,6 @@
 """The notebook's side of exercises and coursework: `rosim.check` and `rosim.problem_set`."""
 
+import html
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +10,9 @@ from IPython.display import display
 from rosim.course.checking import Exercise, Verdict
 from rosim.course.checking.answers import Unreadable
 from rosim.course.checking.kinds import Summary
-from rosim.course.coursework.questions import ProblemSet, Question
+from rosim.course.coursework.questions import Paper, Question, check_id
 from rosim.course.coursework.record import Record
+from rosim.course.coursework.sets import ProblemSet, bundled, bundled_files
 from rosim.notebooks import exercises
 
 
@@ -21,24 +23,34 @@ def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:
     Any seed and any correct method passes. In a test, write `check(...).require()`.
     """
     if isinstance(exercise, Question):
-        verdict, summary = _assess(exercise._exercise, answer)
-        record = Record(exercise.problem_set, exercise.number, summary)
-        return _show(replace(verdict, label=f"Question {exercise.number}"), record.as_output())
+        paper, number = exercise._paper, exercise._number
+        verdict, summary = _assess(exercise._exercise, answer, paper.problem_set.practice)
+        record = Record.of(paper, question=number, answer=summary, numbers=exercise._digest)
+        return _show(replace(verdict, label=f"Question {number}"), record)
     if isinstance(exercise, Exercise):
-        return _show(_assess(exercise, answer)[0], {})
+        return _show(_assess(exercise, answer)[0])
     verdict, _ = _assess(exercises.find(str(exercise)), answer)
-    return _show(replace(verdict, label=f"Exercise {exercise}"), {})
+    return _show(replace(verdict, label=f"Exercise {exercise}"))
 
 
-def problem_set(number: int, student_id: str) -> ProblemSet:
-    """Your own version of problem set 1, 2 or 3. Its `question(1)` holds your numbers."""
-    mine = ProblemSet(number, student_id.strip() if isinstance(student_id, str) else student_id)
+def problem_set(number: int | ProblemSet, student_id: str) -> Paper:
+    """Your own version of a problem set. Its `question(1)` holds your numbers.
+
+    `number` is a bundled set's number, or the set that your teacher's notebook defines.
+    """
+    if not isinstance(number, ProblemSet):
+        if str(number) not in bundled_files():
+            raise ValueError(f"The problem sets are numbered 1 to {len(bundled_files())}.")
+        number = bundled(str(number))
+    check_id(student_id := student_id.strip() if isinstance(student_id, str) else student_id)
+    mine = Paper(number, student_id)
     if get_ipython() is not None:
-        display({"text/plain": repr(mine)} | Record(mine).as_output(), raw=True)
+        record = Record.of(mine).as_output(html.escape(repr(mine)))
+        display({"text/plain": repr(mine)} | record, raw=True)
     return mine
 
 
-def _assess(exercise: Exercise, answer: Any) -> tuple[Verdict, Summary | None]:
+def _assess(exercise: Any, answer: Any, judge: bool = True) -> tuple[Verdict, Summary | None]:
     if answer is ... or (isinstance(answer, tuple | list) and any(x is ... for x in answer)):
         return Verdict(
             "unanswered", "Replace the three dots with your answer, and run again."
@@ -50,7 +62,11 @@ def _assess(exercise: Exercise, answer: Any) -> tuple[Verdict, Summary | None]:
         summary = exercise.read(answer)
     except Unreadable as problem:
         return problem.verdict, None
-    return exercise.judge(summary), summary
+    if judge:
+        return exercise.judge(summary), summary
+    if "n" in summary and summary["n"] < exercise.n:
+        return Verdict("too few", f"Hand in {exercise.n:,} draws, not {summary['n']:,}."), summary
+    return Verdict("recorded", "It has the right form, and is marked after you hand in."), summary
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,9 +80,11 @@ class _Shown(Verdict):
             display(Verdict(self.status, self.message, self.label))
 
 
-def _show(verdict: Verdict, record: dict[str, Any]) -> Verdict:
+def _show(verdict: Verdict, record: Record | None = None) -> Verdict:
     """Display at once, so that a check counts wherever in its cell it stands."""
     if (shell := get_ipython()) is None:
         return verdict
-    display({"text/plain": repr(verdict), "text/html": verdict._repr_html_()} | record, raw=True)
+    shown = verdict._repr_html_()
+    rich = record.as_output(shown) if record else {"text/html": shown}
+    display({"text/plain": repr(verdict)} | rich, raw=True)
     return _Shown(verdict.status, verdict.message, verdict.label, shell.execution_count)

@@ -1,19 +1,20 @@
-"""The problem sets, solved as a student would, and `rosim verify`."""
+"""The bundled problem sets, solved as a student would."""
 
-import hashlib
 import re
 from importlib.resources import files
 
 import nbformat
 import numpy as np
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import rosim
 from rosim.course.commands.cli import main
-from rosim.course.commands.refresh import execute
+from rosim.course.commands.kernel import execute
+from rosim.course.coursework import handout
 from rosim.course.coursework.mark import mark_notebook
-from rosim.course.coursework.questions import SETS
+from rosim.course.coursework.record import MIME
+from rosim.course.coursework.sets import bundled, bundled_files
+from rosim.course.coursework.trial import try_question
 
 # Worked from the notebooks' wording, by other routes than the definitions take.
 SOLUTIONS = {
@@ -44,7 +45,7 @@ SOLUTIONS = {
         "[q.sample.mean() + sign * 2 * q.sample.std(ddof=1) / 3 for sign in (-1, 1)]",
     ],
 }
-QUESTIONS = [(number, k + 1) for number in SETS for k in range(len(SETS[number]))]
+QUESTIONS = [(number, k + 1) for number in SOLUTIONS for k in range(len(SOLUTIONS[number]))]
 IDS = ["", "s1001", "s1002", "0012345", "Zoë 7"]
 
 
@@ -84,17 +85,6 @@ def test_each_mistake_is_named(number, k):
         assert rosim.check(q, answer).message == mistake.message
 
 
-def test_personal_numbers_never_change():
-    """Work already handed in depends on these. To change a question, raise record.VERSION."""
-    digest = hashlib.sha256()
-    for number, k in QUESTIONS:
-        for name in IDS:
-            q = rosim.problem_set(number, name).question(k)
-            for given in q._names:
-                digest.update(np.asarray(getattr(q, given), dtype="<f8").tobytes())
-    assert digest.hexdigest()[:16] == "d06d1697cfd89717"
-
-
 def test_case_and_spaces_do_not_change_an_id_but_leading_zeros_do():
     def numbers(name):
         return repr(rosim.problem_set(1, name).question(2))
@@ -112,7 +102,7 @@ def test_editing_the_data_does_not_move_the_answer():
 @pytest.mark.parametrize(
     ("number", "name", "k", "words"),
     [
-        (4, "s1", 1, "numbered 1 to 3"),
+        (99, "s1", 1, "sets are numbered 1 to"),
         (1, 1001, 1, "quotation marks"),
         (1, "s" * 65, 1, "at most 64"),
         (1, "s1", 0, "numbered 1 to 5"),
@@ -124,18 +114,30 @@ def test_bad_requests_are_explained(number, name, k, words):
         rosim.problem_set(number, name).question(k)
 
 
-@pytest.mark.parametrize("number", SETS)
-def test_a_notebook_asks_every_question_and_names_all_it_gives(number):
-    text = "\n".join(cell.source for cell in template(number).cells)
-    for k in range(1, len(SETS[number]) + 1):
-        assert f"rosim.check(q{k}, " in text
-        named = set(re.findall(rf"`q{k}\.(\w+)`", text))
-        assert named == set(rosim.problem_set(number, "").question(k)._names)
+@pytest.mark.parametrize("name", bundled_files())
+def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
+    (path,) = files("rosim.notebooks").glob(f"coursework/{name}_*.ipynb")
+    saved = [cell.source for cell in template(name).cells]
+    made = [cell.source for cell in handout.notebook(bundled(name), "", path.name).cells]
+    assert saved == made, "Run rosim assign with --out and --force, and then rosim refresh."
+    for k in range(1, len(bundled(name).tasks) + 1):
+        named = set(re.findall(rf"`q{k}\.(\w+)`", "\n".join(saved)))
+        assert named == set(rosim.problem_set(int(name), "").question(k)._given)
 
 
-def test_a_solved_notebook_verifies_and_earns_full_marks(tmp_path, capsys):
+@pytest.mark.parametrize("name", bundled_files())
+def test_a_bundled_set_passes_its_trial(name):
+    for k in range(1, len(bundled(name).tasks) + 1):
+        assert try_question(bundled(name), k, 8).warnings() == []
+
+
+def test_a_solved_notebook_earns_full_marks_though_its_editor_drops_unknown_outputs(
+    tmp_path, capsys
+):
     notebook, path = solved(1, "s1001"), tmp_path / "mine.ipynb"
     execute(notebook, tmp_path)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        output.get("data", {}).pop(MIME, None)
     nbformat.write(notebook, path)
     before = path.read_bytes()
     assert main(["verify", str(path)]) == 0
@@ -143,32 +145,6 @@ def test_a_solved_notebook_verifies_and_earns_full_marks(tmp_path, capsys):
     assert "for s1001.\nMarks: 5 of 5" in report
     assert "Remark" not in report
     assert path.read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        ("import random; print(random.random())", "differs from the saved one"),
-        ("print(from_a_deleted_cell)", "fails with NameError"),
-    ],
-)
-def test_verify_shows_the_cell_that_does_not_reproduce(source, words, tmp_path, capsys):
-    cell = new_code_cell(source, execution_count=1, outputs=[new_output("stream", text="0.5\n")])
-    nbformat.write(new_notebook(cells=[cell]), tmp_path / "mine.ipynb")
-    assert main(["verify", str(tmp_path / "mine.ipynb")]) == 1
-    report = capsys.readouterr().out
-    assert words in report
-    assert source in report
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [("!rosim verify other.ipynb", "in a terminal"), ("import os; os._exit(1)", "kernel died")],
-)
-def test_verify_explains_a_notebook_that_cannot_finish(source, words, tmp_path, capsys):
-    nbformat.write(new_notebook(cells=[new_code_cell(source)]), tmp_path / "mine.ipynb")
-    assert main(["verify", str(tmp_path / "mine.ipynb")]) == 1
-    assert words in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -180,11 +156,3 @@ def test_a_set_that_was_never_run_is_told_from_one_with_no_id(typed, remark):
     for cell in notebook.cells:
         cell.source = cell.source.replace('student_id=""', f'student_id="{typed}"')
     assert mark_notebook(notebook).remarks[0] == remark
-
-
-@pytest.mark.parametrize("content", [None, "{", '{"cells": []}', '{"cells": [1], "nbformat": 4}'])
-def test_verify_refuses_what_is_not_a_notebook(content, tmp_path, capsys):
-    if content:
-        (tmp_path / "mine.ipynb").write_text(content)
-    assert main(["verify", str(tmp_path / "mine.ipynb")]) == 1
-    assert "mine.ipynb is" in capsys.readouterr().err

@@ -1,7 +1,11 @@
 """`rosim mark`, on a notebook saved with version 1 of the record and on spoilt copies of it."""
 
 import csv
+import io
 import json
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -9,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rosim.course.commands.cli import main
-from rosim.course.coursework import record
-from rosim.course.coursework.mark import mark_notebook
+from rosim.course.coursework import handins, record
+from rosim.course.coursework.mark import mark_notebook, readiness
 from rosim.course.coursework.sheet import as_text
 
 # Never regenerate this file: it stands for work that students have already handed in.
@@ -75,7 +79,7 @@ def test_running_only_the_id_cell_of_a_classmates_notebook_earns_nothing():
     notebook = handed_in()
     records(notebook)[0]["id"] = "s1002"
     result = mark_notebook(notebook)
-    assert (result.problem_set.student_id, result.marks) == ("s1002", [0] * 5)
+    assert (result.student_id, result.marks) == ("s1002", [0] * 5)
     assert "answered under another ID: q1 q2 q3 q4" in result.remarks
 
 
@@ -112,7 +116,7 @@ def test_the_last_answer_counts_and_stale_prompts_do_not():
     found[3]["question"] = 1
     found[5].update(id="", question=2)
     result = mark_notebook(notebook)
-    assert (result.problem_set.student_id, result.marks) == ("s1001", [0, 1, 0, 1, 0])
+    assert (result.student_id, result.marks) == ("s1001", [0, 1, 0, 1, 0])
 
 
 def places(value):
@@ -181,15 +185,17 @@ def test_a_platforms_export_is_searched(mark, capsys):
     wanted = ["Zoë_17_submission/set 1 (2).ipynb", "b.ipynb/c.IPYNB", "d.ipynb.json"]
     unwanted = ["x/.ipynb_checkpoints/a-checkpoint.ipynb", "__MACOSX/a.ipynb", "._a.ipynb", "e.pdf"]
     rows = mark(dict.fromkeys(wanted + unwanted, windows))
+    assert rows.pop("x")["remarks"] == "an empty folder"
+    assert rows.pop("e.pdf")["remarks"] == "not a notebook"
     assert {name: row["total"] for name, row in rows.items()} == dict.fromkeys(wanted, "3")
-    assert "have no row: 1 (.pdf)" in capsys.readouterr().out
+    assert "Not marked: e.pdf" in capsys.readouterr().out
 
 
 def test_ids_and_file_names_stay_text(mark):
     rows = mark({"=1+1.ipynb": handed_in("007"), "b.ipynb": handed_in('@SUM(1,"2")')})
     assert {name: row["id"] for name, row in rows.items()} == {
         "'=1+1.ipynb": "'007",
-        "b.ipynb": '\'@SUM(1,"2")',
+        "b.ipynb": '\'@sum(1,"2")',
     }
     for text in ["+1", "-1", "1e5", "1/2", "TRUE", "Sept2", " =1"]:
         assert as_text(text) == f"'{text}"
@@ -211,3 +217,130 @@ def test_a_wrong_folder_writes_nothing(folder, words, tmp_path, capsys):
     assert main(["mark", str(tmp_path / folder), "--out", str(tmp_path / "marks.csv")]) == 1
     assert words in capsys.readouterr().err
     assert not (tmp_path / "marks.csv").exists()
+
+
+def zipped(contents):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_every_hand_in_of_a_download_has_a_row(tmp_path):
+    work, attempt = FIXTURE.read_bytes(), "Set 1_{}_attempt_2027-01-05-10-00-00"
+    files = {
+        attempt.format("ann") + ".txt": b"A receipt",
+        attempt.format("ann") + "_set.ipynb": work,
+        attempt.format("bo") + ".txt": b"A receipt, and no file",
+        "Cy_17_assignsubmission_file/work.zip": zipped({"a/set.ipynb": work, "__MACOSX/a": b""}),
+        "cut.zip": zipped({"set.ipynb": work})[:-30],
+        "empty.zip": zipped({}),
+        "deep.zip": zipped({"2.zip": zipped({"3.zip": zipped({"set.ipynb": work})})}),
+        "../outside.ipynb": work,
+    }
+    (tmp_path / "all.zip").write_bytes(zipped(files))
+    out = tmp_path / "marks.csv"
+    assert main(["mark", str(tmp_path / "all.zip"), "--out", str(out)]) == 0
+    rows = csv.DictReader(out.read_text("utf-8-sig").splitlines())
+    assert {row["file"]: row["total"] or row["remarks"][:12] for row in rows} == {
+        attempt.format("ann") + "_set.ipynb": "3",
+        attempt.format("bo") + ".txt": "not a notebo",
+        "Cy_17_assignsubmission_file/work.zip/a/set.ipynb": "3",
+        "cut.zip": "cannot be re",
+        "empty.zip": "the zip is e",
+        "deep.zip/2.zip/3.zip": "a zip within",
+        "'../outside.ipynb": "3",
+    }
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["all.zip", "marks.csv"]
+
+
+def test_a_zip_past_the_limit_is_refused_and_a_students_gets_a_row(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(handins, "MAX_INNER_ZIP", 50_000)
+    large = zipped({"set.ipynb": b" " * 60_000})
+    (tmp_path / "all.zip").write_bytes(zipped({"a.zip": large, "b.ipynb": FIXTURE.read_bytes()}))
+    command = ["mark", str(tmp_path / "all.zip"), "--out", str(tmp_path / "marks.csv"), "--force"]
+    assert main(command) == 0
+    assert "a.zip: it unpacks to more than" in capsys.readouterr().out
+    monkeypatch.setattr(handins, "MAX_UNPACKED", 1000)
+    assert main(command) == 1
+    assert "unpacks to more than" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_links_empty_folders_and_zips_in_a_folder_have_rows(mark, tmp_path):
+    (tmp_path / "in/empty").mkdir(parents=True)
+    (tmp_path / "in/linked").symlink_to(tmp_path)
+    (tmp_path / "in/gone.ipynb").symlink_to(tmp_path / "gone")
+    rows = mark({"a.zip": zipped({"set.ipynb": FIXTURE.read_bytes()})})
+    assert {name: row["total"] or row["remarks"][:10] for name, row in rows.items()} == {
+        "a.zip/set.ipynb": "3",
+        "empty": "an empty f",
+        "gone.ipynb": "not a file",
+        "linked": "a link to ",
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "changed"),
+    [
+        ('mine = rosim.problem_set(1, student_id="s1010")', True),
+        ("mine = rosim.problem_set(\n    1,\n    's1010',\n)", True),
+        ('me = "s1010"  # Mine\nmine = rosim.problem_set(1, student_id=me)', True),
+        ('mine = rosim.problem_set(1, student_id="S 1001")', False),
+        ('mine = rosim.problem_set(1, "s1001")\n# rosim.problem_set(1, "s7")', False),
+        ('mine = rosim.problem_set(1, student_id="s" + "1001")', False),
+    ],
+)
+def test_an_id_that_was_corrected_and_not_run_is_remarked_on(code, changed):
+    notebook = handed_in()
+    record.code_cells(notebook)[1]["source"] = code
+    remarks = mark_notebook(notebook).remarks
+    assert ("ID changed to 's1010' but not run again" in remarks) == changed
+    assert readiness(notebook)[0] != changed
+
+
+def test_a_set_with_no_records_is_not_ready_to_hand_in():
+    notebook = handed_in()
+    for bundle in bundles(notebook):
+        del bundle[record.MIME]
+    ready, lines = readiness(notebook)
+    assert not ready
+    assert "no checks" in lines[0]
+
+
+def test_two_spellings_of_an_id_are_one_student_whose_best_attempt_counts(mark):
+    worse = handed_in("S 1001")
+    records(worse)[1]["answer"] = None
+    rows = mark({"a.ipynb": handed_in(), "b.ipynb": worse})
+    assert [row["id"] for row in rows.values()] == ["s1001", "s1001"]
+    assert rows["a.ipynb"]["remarks"].endswith("this one counts")
+    assert rows["b.ipynb"]["remarks"].endswith("a.ipynb counts")
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "words"),
+    [
+        ("--out", "marks.xlsx", "End its name in .csv"),
+        ("--out", "missing/marks.csv", "is missing"),
+        ("--feedback", "missing/pages", "is missing"),
+    ],
+)
+def test_a_bad_destination_is_refused_first(option, name, words, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["mark", "no such folder", option, name]) == 1
+    assert words in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no limit on file sizes")
+def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path):
+    mark({"a.ipynb": handed_in()})
+    before = (tmp_path / "marks.csv").read_bytes()
+    code = (
+        "import resource, sys; from rosim.course.commands import cli, mark;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20));"
+        "sys.exit(cli.main(['mark', 'in', '--force']))"
+    )
+    run = subprocess.run([sys.executable, "-Bc", code], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 1
+    assert b"marks.csv" in run.stderr
+    assert (tmp_path / "marks.csv").read_bytes() == before

@@ -1,0 +1,94 @@
+"""A page for each student, and one for the class. `_tag` escapes every text in them."""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from rosim.course.coursework.mark import Marks
+from rosim.course.coursework.sets import ProblemSet
+
+PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width">{title}<style>
+body {{font: 1rem/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem}}
+table {{border-collapse: collapse; width: 100%}} h2 {{margin-top: 2em}}
+th, td {{text-align: left; vertical-align: top; padding: .4em 1em .4em 0}}
+tr {{border-top: 1px solid #ccc}}
+td, p {{white-space: pre-wrap}} td:last-child {{overflow-wrap: anywhere; width: 60%}}
+</style>{body}</html>"""
+
+
+def pages(results: list[Marks], notes: list[str]) -> Iterator[tuple[str, bytes]]:
+    """Each page's place in the feedback folder, and its content."""
+    by_set, by_student = defaultdict(list), defaultdict(list)
+    for result in results:
+        if result.problem_set and result.counts:
+            by_set[result.problem_set].append(result)
+            by_student[result.key or f"no-id-{result.file}"].append((result.problem_set, result))
+    taken: Counter[str] = Counter()
+    for key, work in by_student.items():
+        taken[name := re.sub(r"[^\w@.-]", "_", key.casefold())[-60:]] += 1
+        name += f"~{taken[name]}" * (taken[name] > 1)
+        body = [part for problem_set, result in work for part in _student(problem_set, result)]
+        yield (
+            f"students/for-{name}.html",
+            _page(f"Feedback for {work[0][1].student_id or 'no ID'}", body),
+        )
+    body = [part for problem_set, marked in by_set.items() for part in _class(problem_set, marked)]
+    remarks = [(r.file, r.student_id, "; ".join(r.remarks)) for r in results if r.remarks]
+    body += [
+        _tag("h2", "Hand-ins"),
+        _tag("p", "\n".join(notes)),
+        _table(["File", "ID", "Remarks"], remarks),
+    ]
+    yield "class.html", _page("The class", body)
+
+
+def _student(problem_set: ProblemSet, result: Marks) -> Iterator[str]:
+    yield _tag("h2", f"{problem_set.title}: {sum(result.marks):g} of {problem_set.total:g}")
+    yield _tag("p", "\n".join([f"From {result.file}", *(f"Remark: {x}." for x in result.remarks)]))
+    scores = zip(problem_set.tasks, result.marks, result.reasons, strict=True)
+    rows = [
+        (f"{k}. {task.title}", f"{'✓' if mark else '✗'} {mark:g} of {task.marks:g}", reason)
+        for k, (task, mark, reason) in enumerate(scores, 1)
+    ]
+    yield _table(["Question", "Mark", "Reason"], rows)
+    for task, text in zip(problem_set.essays, result.essays, strict=True):
+        yield _tag("h3", f"{task.title} (not in the total above)")
+        yield _tag("p", text or "No answer was found.")
+
+
+def _class(problem_set: ProblemSet, marked: list[Marks]) -> Iterator[str]:
+    mean = sum(sum(result.marks) for result in marked) / len(marked)
+    yield _tag("h2", problem_set.title)
+    yield _tag("p", f"Students marked: {len(marked)}. Mean: {mean:.1f} of {problem_set.total:g}.")
+    rows = []
+    for k, task in enumerate(problem_set.tasks):
+        # Reasons that differ only in a student's own numbers are one reason.
+        wrong = [
+            re.sub(r"(?<=answer), \S+( and \S+)?,| \(-?\d[^)]*\)", "", r.reasons[k])
+            for r in marked
+            if not r.marks[k]
+        ]
+        commonest = "\n".join(f"{n} × {reason}" for reason, n in Counter(wrong).most_common(5))
+        right = len(marked) - len(wrong)
+        rows.append((f"{k + 1}. {task.title}", f"{right} ({right / len(marked):.0%})", commonest))
+    yield _table(["Question", "Right", "Commonest reasons for no mark"], rows)
+    for k, task in enumerate(problem_set.essays):
+        yield _tag("h3", task.title) + _tag("p", task.wording)
+        answers = [(r.student_id or r.file, r.essays[k] or "(no answer)") for r in marked]
+        yield _table(["Student", "Answer"], answers)
+
+
+def _page(title: str, body: list[str]) -> bytes:
+    page = PAGE.format(title=_tag("title", title), body="\n".join([_tag("h1", title), *body]))
+    return page.encode(errors="replace")
+
+
+def _table(header: list[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [[_tag("th", text) for text in header], *([_tag("td", x) for x in row] for row in rows)]
+    return "<table>" + "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in lines) + "</table>"
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{html.escape(text)}</{name}>"

@@ -1,0 +1,103 @@
+"""A gradebook's export, given back as it came but for a column of marks."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import charset_normalizer
+
+from rosim.course.coursework.mark import Marks
+from rosim.course.coursework.questions import id_key
+from rosim.course.coursework.sets import ProblemSet
+
+POINTS = "Points Possible"  # Canvas has this row above its students.
+
+
+class Roster:
+    def __init__(self, path: Path, id_column: str | None) -> None:
+        decoded = charset_normalizer.from_path(path).best()
+        if decoded is None or not (text := str(decoded)).strip():
+            raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV.")
+        self.encoding = {"ascii": "utf_8"}.get(decoded.encoding, decoded.encoding)
+        self.bom = "\ufeff" * (decoded.bom and self.encoding == "utf_8")
+        self.newline = "\r\n" if "\r\n" in text else "\n"
+        # Blackboard quotes every field, and wants them so again.
+        self.quoting = csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL
+        tables = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
+        self.delimiter = max(tables, key=lambda d: sum(map(len, tables[d])))
+        self.rows = tables[self.delimiter]
+        filled = [sum(map(bool, row)) for row in self.rows]
+        top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
+        self.header, self.body = self.rows[top], [row for row in self.rows[top + 1 :] if any(row)]
+        for row in self.body:
+            if any(row[len(self.header) :]):
+                raise ValueError(
+                    f"In {path}, the row of {row[0]!r} has more fields than the header."
+                )
+            row[:] = (row + [""] * len(self.header))[: len(self.header)]
+        self.id_index = self._find(id_column) if id_column else None
+        if id_column and self.id_index is None:
+            raise ValueError(
+                f"{path} has no column {id_column!r}. It has {', '.join(self.header)}."
+            )
+
+    def add(self, problem_set: ProblemSet, results: list[Marks], column: str) -> list[str]:
+        """Fill the column, adding it if need be. Returns what the teacher should know."""
+        marks = {r.key: f"{sum(r.marks):g}" for r in results if r.key and r.counts}
+        ids = self._match(set(marks)) if self.id_index is None else self.id_index
+        if (index := self._find(column)) is None:
+            index = len(self.header)
+            self.header.append(column)
+            for row in self.body:
+                row.append(f"{problem_set.total:g}" if POINTS in row[0] else "")
+        if index == ids:
+            raise ValueError(f"{column!r} holds the IDs. Name another --column for the marks.")
+        lines = [
+            f"Marks out of {problem_set.total:g} are in the column {self.header[index]!r}, "
+            f"matched by {self.header[ids]!r}."
+        ]
+        for row in (row for row in self.body if POINTS not in row[0] and (row[0] or row[ids])):
+            who = " ".join(dict.fromkeys([*row[:2], row[ids]]))
+            if (mark := marks.get(id_key(row[ids]))) is None:
+                lines.append(f"Handed in nothing under their ID: {who}")
+                continue
+            if not re.fullmatch(rf"-?|Needs Grading|{mark}[.,]?0*", row[index].strip()):
+                lines.append(f"Replaced the mark {row[index]} by {mark}: {who}")
+            row[index] = mark
+        known = {id_key(row[ids]) for row in self.body} - {""}
+        strangers = [result for result in results if result.key not in known]
+        return lines + [f"The ID {r.student_id!r} matches no one: {r.file}" for r in strangers]
+
+    def content(self) -> bytes:
+        style = {
+            "delimiter": self.delimiter,
+            "quoting": self.quoting,
+            "lineterminator": self.newline,
+        }
+        csv.writer(text := io.StringIO(), **style).writerows(self.rows)  # type: ignore[arg-type]
+        return (self.bom + text.getvalue()).encode(self.encoding, "replace")
+
+    def _find(self, name: str) -> int | None:
+        """Gradebooks dress a name: "Quiz (17)", "Quiz [Total Pts: 5] |17", "Quiz: A (Real)"."""
+        dressed = rf"(\w+: )?{re.escape(name.strip())} (\((\d+|Real)\)|\[.*\] ?\|\d+)"
+        exact = [i for i, title in enumerate(self.header) if id_key(title) == id_key(name)]
+        found = exact or [i for i, x in enumerate(self.header) if re.fullmatch(dressed, x, re.I)]
+        if len(found) > 1:
+            raise ValueError(f"Several columns are called {name!r}. Give one's whole heading.")
+        return found[0] if found else None
+
+    def _match(self, keys: set[str]) -> int:
+        """The column that holds most of the IDs handed in."""
+        columns = [
+            [id_key(x) if id_key(x) in keys else "" for x in c]
+            for c in zip(*self.body, strict=True)
+        ]
+        counts = [len(set(column) - {""}) for column in columns]
+        best = [i for i, count in enumerate(counts) if count == max(counts) > 0]
+        if not best or any(columns[i] != columns[best[0]] for i in best):
+            raise ValueError(
+                f"No one column of the roster holds the IDs handed in. "
+                f"Choose among {', '.join(self.header)} with --id-column."
+            )
+        return best[0]

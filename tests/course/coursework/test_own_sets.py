@@ -1,0 +1,209 @@
+"""A teacher's own set, from its file to the feedback."""
+
+import csv
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+
+from rosim.course.commands.cli import main
+from rosim.course.coursework.mark import readiness
+from rosim.course.coursework.record import MIME
+from rosim.course.coursework.written import PLACEHOLDER
+
+SET = '''
+import numpy as np
+from rosim.course.checking import Draws, Exact, Mistake
+from rosim.course.coursework import ProblemSet
+
+SET = ProblemSet("Week 3", name="week3", term="Spring", setup="import numpy as np, rosim")
+MOST = 9000
+SECRET = 7
+
+def total(rng, n, size):
+    return rng.normal(size * SECRET, 3, n)
+
+def numbers(mine):
+    """The SECRET is in this docstring."""
+    total = mine.whole(100, MOST)  # And the SECRET is in this comment.
+    return {"size": total, "label": 'a "b" \\\\ c'}
+
+@SET.question("Totals", numbers=numbers, marks=2)
+def totals(size, label):
+    """Simulate the totl of `q.size` loads."""
+    slip = Mistake("One load is missing.", simulate=lambda rng, n: total(rng, n, size - 1))
+    return Draws(lambda rng, n: total(rng, n, size), n=500, mistakes=[slip])
+
+def solve(q, rng):
+    return q.x + SECRET
+
+@SET.question("Sum", numbers=lambda mine: {"x": mine.whole(1, MOST)}, marks=0.5, solution=solve)
+def added(x):
+    """Add to `q.x`."""
+    return Exact(x + SECRET, within=0.1)
+
+SET.written("Why?", "Say why the totals differ from one day to the nxt, in a line.", marks=3)
+'''
+RIGHT = ["np.random.default_rng(1).normal(q1.size * 7, 3, 500)", "q2.x + 7"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in").mkdir()
+
+
+@pytest.fixture
+def hand_in(monkeypatch, tmp_path):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    shell = InteractiveShell.instance()
+
+    def run(student_id, answers, essay=PLACEHOLDER):
+        """Fill in the copy and run it. Its editor keeps no metadata and no unknown outputs."""
+        notebook, answers = nbformat.read("week3.ipynb", 4), iter(answers)
+        for count, cell in enumerate(notebook.cells, 1):
+            cell.metadata = {}
+            cell.source = cell.source.replace(PLACEHOLDER, essay)
+            if cell.cell_type == "code":
+                cell.source = cell.source.replace('student_id=""', f"student_id={student_id!r}")
+                cell.source = re.sub(r"= \.\.\.", lambda _: f"= {next(answers)}", cell.source)
+                with capture_output() as shown:
+                    exec(cell.source + "\nMOST = numbers = None", shell.user_ns)
+                kept = [{k: v for k, v in x.data.items() if k != MIME} for x in shown.outputs]
+                cell.outputs = [nbformat.v4.new_output("display_data", data) for data in kept]
+                cell.execution_count = count
+        nbformat.write(notebook, f"in/{len(list(Path('in').iterdir()))}.ipynb")
+        return notebook
+
+    yield run
+    InteractiveShell.clear_instance()
+
+
+def assign(source=SET):
+    Path("week3.py").write_text(source, "utf-8")
+    return main(["assign", "week3.py", "--ids", "12", "--force"])
+
+
+def mark(source=SET, *options):
+    Path("week3.py").write_text(source, "utf-8")
+    assert main(["mark", "in", "--set", "week3.py", "--force", *options]) == 0
+    return list(csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines()))
+
+
+def verdicts(notebook):
+    shown = [x.data["text/plain"] for cell in notebook.cells for x in cell.get("outputs", [])]
+    return [text for text in shown if text.startswith("Question")]
+
+
+def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(hand_in, capsys):
+    assert assign() == 0
+    said = capsys.readouterr().out
+    assert "holds only: MOST, numbers." in said
+    assert "Warning" not in said
+    assert not re.search("SECRET|Draws|Exact|solve|missing|normal", Path("week3.ipynb").read_text())
+    right, wrong = hand_in("s1", RIGHT), hand_in("s2", ["np.arange(500)", "0"])
+    assert verdicts(right) == verdicts(wrong)
+    assert all("Recorded" in text for text in verdicts(right))
+    assert readiness(wrong) == (
+        True,
+        ["Problem set week3 for s2.", "Questions with a recorded answer: q1, q2."],
+    )
+    few, pair = verdicts(hand_in("s3", ["np.arange(50)", "1, 2"]))
+    assert "Hand in 500 draws" in few
+    assert "wants one number" in pair
+    assert [row["total"] for row in mark()] == ["2.5", "0", "0"]
+
+
+def test_a_copy_for_practice_gives_verdicts(hand_in):
+    assert assign(SET.replace('term="Spring"', "practice=True")) == 0
+    first, second = verdicts(hand_in("s1", [f"{RIGHT[0]} - 7", RIGHT[1]]))
+    assert "One load is missing" in first
+    assert "Correct" in second
+    assert "solve" not in Path("week3.ipynb").read_text()
+
+
+def test_copies_handed_out_before_a_typo_was_mended_are_marked(hand_in):
+    assign()
+    hand_in("s1", RIGHT, "By chance.")
+    mended = SET.replace("totl", "total").replace("nxt", "next").replace("Why?", "Why so?")
+    mended = mended.replace("Week 3", "Week three").replace("label", "tag")
+    assert mark(mended, "--feedback", "pages")[0]["total"] == "2.5"
+    assert "<p>By chance.</p>" in Path("pages/students/for-s1.html").read_text("utf-8")
+
+
+def test_changed_numbers_are_reported_and_another_term_is_not_marked(hand_in, capsys):
+    assign()
+    spring = hand_in("s1", RIGHT)
+    assert "other numbers" in mark(SET.replace("whole(1, ", "whole(900, "))[0]["remarks"]
+    assert "other numbers than the set now makes: q2" in capsys.readouterr().out
+    assign(autumn := SET.replace("Spring", "Autumn"))
+    given = [
+        re.findall(r"numbers&quot;: &quot;(\w+)", str(x)) for x in (spring, hand_in("s1", RIGHT))
+    ]
+    assert len({*given[0], *given[1]}) == 4
+    old, new = mark(autumn)
+    assert (old["total"], new["total"]) == ("", "2.5")
+    assert "week3 Spring" in old["remarks"]
+
+
+def test_a_notebook_never_names_the_sets_file(hand_in, capsys):
+    assign()
+    hand_in("s1", RIGHT)
+    Path("week3.py").write_text("open('ran', 'w')")
+    assert main(["mark", "in"]) == 1
+    assert "--set" in capsys.readouterr().err
+    assert not Path("ran").exists()
+
+
+def test_feedback_gives_reasons_and_students_text_stays_text(hand_in):
+    assign()
+    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script>")
+    hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
+    hand_in("..<<b>", RIGHT)
+    mark(SET, "--feedback", "pages")
+    pages = {path.name: path.read_text("utf-8") for path in Path("pages").rglob("*.html")}
+    assert len(pages) == 4
+    assert not any("<script" in page or "<b>" in page for page in pages.values())
+    assert "✗ 0 of 2</td><td>One load is missing." in pages["for-s1.html"]
+    for words in ["2 × One load is missing.", "2 × Your answer is too small.", "&lt;script&gt;"]:
+        assert words in pages["class.html"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("return q.x + SECRET", "return q.x + 8", "Right answers fail too often"),
+        ("size - 1", "size - 0.001", 'The mistake "One load is missing." passes'),
+        ("whole(1, MOST)", "whole(1, 2)", "Classmates' answers coincide"),
+    ],
+)
+def test_the_trial_finds_a_poor_question(old, new, words, capsys):
+    assert assign(SET.replace(old, new)) == 0
+    assert words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("MOST = 9000", "MOST = 1 / 0", "week3.py, line 7: ZeroDivisionError"),
+        ("Exact(x + SECRET,", "Exact(y,", "Question 2 for the ID s1001, line 30: NameError"),
+        ("mine.whole(1, MOST)", "np.random.default_rng().random()", "only from `mine`"),
+        ("mine.whole(1, MOST)", "totals(mine.whole(1, 9), '').n", "students must not get"),
+        ("MOST = 9000", "MOST = len(open('week3.py').readlines()) * 99", "file alone"),
+        ("`q.x`", "`q.y`", "q.y, which it does not give"),
+        ("Add to", "$\\frac{1}{2}$ of", "Put r before"),
+    ],
+)
+def test_a_fault_in_the_file_is_explained_and_no_copy_is_made(old, new, words, capsys):
+    assert assign(SET.replace(old, new)) == 1
+    assert words in capsys.readouterr().err
+    assert not Path("week3.ipynb").exists()
+
+
+def test_the_manuals_example_is_sound(capsys):
+    manual = (Path(__file__).parents[3] / "docs/coursework.md").read_text("utf-8")
+    assert assign(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]) == 0
+    assert "Warning" not in capsys.readouterr().out

@@ -1,0 +1,34 @@
+"""Work handed in under release 0.1.0 keeps its numbers and its marks."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rosim
+from rosim.course.coursework.mark import mark_notebook
+
+# Never regenerate this file. That release wrote its records and gave its marks. For each question
+# it has a right answer, a mistaken one, and one shifted to within 1% of the border on each side.
+LINES = (Path(__file__).parent / "release_marks.jsonl").read_text("utf-8").splitlines()
+CASES = {f"{case['set']}-{case['id']}-{case['kind']}": case for case in map(json.loads, LINES)}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_marks_are_the_releases(name):
+    case, first = CASES[name], 0
+    if case["set"] == 1 and "just" in name and np.lib.NumpyVersion(np.__version__) >= "2.5.0":
+        first = 2  # NumPy changed what `binomial` and `multinomial` draw for these references.
+    assert mark_notebook(case["notebook"]).marks[first:] == case["marks"][first:]
+
+
+def test_the_numbers_are_the_releases():
+    digest = hashlib.sha256()
+    for number, n_questions in {1: 5, 2: 6, 3: 5}.items():
+        for k in range(1, n_questions + 1):
+            for name in ["", "s1001", "s1002", "0012345", "Zoë 7"]:
+                for given in rosim.problem_set(number, name).question(k)._given.values():
+                    digest.update(np.asarray(given, dtype="<f8").tobytes())
+    assert digest.hexdigest()[:16] == "d06d1697cfd89717"
