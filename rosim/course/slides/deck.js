@@ -25,17 +25,14 @@ addEventListener("keydown", event => {
   }
 }, true)
 
-// reveal.js lays out pages only in a view of its own, so the key for printing goes there and back.
+// reveal.js lays out pages only in a view of its own, so the key for printing goes there.
 addEventListener("keydown", event => {
   if ((event.ctrlKey || event.metaKey) && event.key === "p" && !Reveal.isPrintView()) {
     event.preventDefault()
     location.search = "print-pdf&now"
   }
 })
-if (location.search.endsWith("&now")) {
-  addEventListener("afterprint", () => history.back())
-  Reveal.on("pdf-ready", () => setTimeout(print, 500))
-}
+if (location.search.endsWith("&now")) Reveal.on("pdf-ready", () => setTimeout(print, 500))
 
 narrow.addEventListener("change", () => (Reveal.configure({ width: width() }), fitAll()))
 addEventListener("load", fitAll, true)

@@ -75,5 +75,6 @@ def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
         elif source := data.get("text/markdown") or data.get("text/latex"):
             found.append(("", markdown(source)))
         elif text.strip() and not re.match(r"\[?<matplotlib\.|<Axes|Text\(", text):
-            found.append(("", f'<pre class="result">{escape(text.rstrip())}</pre>'))
+            columns = f"--columns: {max(map(len, text.splitlines()))}"
+            found.append(("", f'<pre class="result" style="{columns}">{escape(text)}</pre>'))
     return found
