@@ -68,20 +68,16 @@ def _fault(saved: NotebookNode, folder: Path) -> str | None:
         cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         root, spare = _root(saved, folder), Path(temporary).resolve() / "copy"
-        (spare / folder.relative_to(root)).mkdir(parents=True)
-        remark = _copy_files(root, spare)
-        for cell in _code(fresh):  # A full path must lead to the copy as well.
-            cell.source = re.sub(
-                rf"""(?<=["']){re.escape(root.as_posix())}(?=[/"'])""",
-                spare.as_posix(),
-                cell.source,
-            )
-        env = {"ROSIM_VERIFYING": "1"}
+        (start := spare / folder.relative_to(root)).mkdir(parents=True)
+        _copy_files(root, spare)
+        full_path = re.compile(rf"""(?<=["']){re.escape(root.as_posix())}(?<!/)(?=[/"'])""")
+        for cell in _code(fresh):
+            cell.source = full_path.sub(spare.as_posix(), cell.source)
         try:
-            execute(fresh, spare / folder.relative_to(root), env)
+            execute(fresh, start, {"ROSIM_VERIFYING": "1"})
         except CellExecutionError as error:
             failed = [cell for cell in _code(fresh) if cell.execution_count][-1]
-            cause = f"{error.ename}: {error.evalue}{remark}"
+            cause = f"{error.ename}: {error.evalue}"
             return f"In a clean kernel, this cell fails with {cause}\n\n{quoted(failed)}"
         except DeadKernelError:
             return "The kernel died. The usual cause is an array too large for the memory."
@@ -104,8 +100,8 @@ def _root(notebook: NotebookNode, folder: Path) -> Path:
     return (folder / ("../" * max((path.count("..") for path in paths), default=0))).resolve()
 
 
-def _copy_files(root: Path, spare: Path) -> str:
-    """Copy all but hidden folders. If that is too much, copy nothing and return the reason."""
+def _copy_files(root: Path, spare: Path) -> None:
+    """Copy all but hidden folders. If that is too much, copy nothing, and say so."""
     found: list[Path] = []
     size = 0
     for parent, folders, names in os.walk(root, followlinks=True):
@@ -114,15 +110,14 @@ def _copy_files(root: Path, spare: Path) -> str:
         found += (readable := [path for path in paths if os.access(path, os.R_OK)])
         size += sum(path.stat().st_size for path in readable)
         if len(found) > MAX_FILES or size > MAX_BYTES:
-            return (
-                f"\n{root} is too large to copy. Give the notebook and its data their own folder."
-            )
+            print(f"{root} is too large to copy, so the notebook runs in an empty folder.")
+            print("If it needs files, give them and the notebook a folder of their own.")
+            return
     for path in found:
         if path.is_dir():
             (spare / path.relative_to(root)).mkdir(exist_ok=True)
         elif path.is_file():
             shutil.copyfile(path, spare / path.relative_to(root))
-    return ""
 
 
 def _code(notebook: NotebookNode) -> list[NotebookNode]:
