@@ -28,7 +28,9 @@ NEVER_REPEATS = re.compile(
 )
 # Each kernel prints a set of strings in an order of its own.
 SET = re.compile(r"(?<=\{)(?:'[^'\n]*'|[^{}:'\n])*(?=\})")
-ADVICE = (
+DIFFERS = (
+    "In a clean kernel, this cell's output differs from the saved one:\n\n{cell}\n\n"
+    "Saved (-) and now (+):\n\n{lines}\n\n"
     'Choose "Restart Kernel and Run All Cells", save, and verify again. If it still differs, give '
     "every generator a seed, pass rng=rng to each rosim function that draws, and sort any set."
 )
@@ -52,11 +54,11 @@ def main(words: list[str]) -> int:
     for cell in _code(saved):
         if CALLS_ITSELF.search(cell.source):  # The rest of the cell runs, but is not compared.
             cell.source, cell.metadata["verifies"] = CALLS_ITSELF.sub("", cell.source), True
-    fault = _fault(saved, path.absolute().parent.resolve())
-    ready, lines = (False, [fault]) if fault else readiness(saved)
-    if not fault:
-        print("The notebook reproduces from a clean kernel.")
-    print(*lines, sep="\n")
+    if fault := _fault(saved, path.absolute().parent.resolve()):
+        print(fault)
+        return 1
+    ready, lines = readiness(saved)
+    print("The notebook reproduces from a clean kernel.", *lines, sep="\n")
     return 0 if ready else 1
 
 
@@ -82,14 +84,12 @@ def _fault(saved: NotebookNode, folder: Path) -> str | None:
         except DeadKernelError:
             return "The kernel died. The usual cause is an array too large for the memory."
     for before, after in zip(_code(saved), _code(fresh), strict=True):
-        old, new = (_results(x).replace(str(spare), str(root)).split("\n") for x in (before, after))
+        old, new = _results(before), _results(after).replace(str(spare), str(root))
         if old != new and "verifies" not in before.metadata:
-            changes = list(difflib.unified_diff(old, new, n=0))[2:]
-            shown = [f"    {line[0]} {line[1:200]}" for line in changes if line[0] != "@"]
-            return (
-                f"In a clean kernel, this cell's output differs from the saved one:\n\n"
-                f"{quoted(before)}\n\nSaved (-) and now (+):\n\n"
-            ) + "\n".join([*shown[:20], "", ADVICE])
+            old_lines, new_lines = (re.findall("(?m).{1,100}|^$", text) for text in (old, new))
+            changes = difflib.unified_diff(old_lines, new_lines, n=0)
+            shown = [f"    {x[0]} {x[1:]}" for x in list(changes)[2:] if x[0] != "@"]
+            return DIFFERS.format(cell=quoted(before), lines="\n".join(shown[:20]))
     return None
 
 
@@ -136,13 +136,13 @@ def _results(cell: NotebookNode) -> str:
         elif bundle.get("text/plain"):
             text += bundle["text/plain"] + "\n"
         if isinstance(fields := fields_in(output), dict):
-            kept = json.dumps(
-                {name: fields.get(name) for name in ("set", "id", "question", "answer")}
-            )
-            # The last bits of a sum can depend on the number of cores. An editor may save 5.0 as 5.
-            record = json.loads(
-                kept, parse_float=lambda x: f"{float(x):.9g}", parse_int=lambda x: f"{int(x):.9g}"
-            )
+            kept = json.dumps([fields.get(name) for name in ("set", "id", "question", "answer")])
+            record = json.loads(kept, parse_float=_rounded, parse_int=_rounded)
             text += f"Recorded for marking: {json.dumps(record, sort_keys=True)}\n"
     text = NEVER_REPEATS.sub("…", text)
     return SET.sub(lambda items: ", ".join(sorted(items[0].split(", "))), text)
+
+
+def _rounded(number: str) -> float:
+    """A sum's last bits can depend on the cores, and a browser saves 5.0 as 5 and -0.0 as 0."""
+    return float(f"{float(number):.9g}") + 0.0

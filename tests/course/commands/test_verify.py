@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from rosim.course.commands import kernel, verify
 from rosim.course.commands.cli import main
+from rosim.course.coursework.record import MIME
 
 
 def write(path, *cells):
@@ -73,8 +74,16 @@ def test_a_statsmodels_summary_is_compared_but_for_its_clock(summary, monkeypatc
     assert today != results(6)
 
 
+def test_a_recorded_answer_is_the_same_after_a_browser_has_saved_it():
+    def cell(*numbers):
+        record = {MIME: {"version": 1, "question": 1, "answer": {"numbers": list(numbers)}}}
+        return verify._results(new_code_cell(outputs=[new_output("display_data", record)]))
+
+    assert cell(9312.0, -0.0, 0.1 + 0.2) == cell(9312, 0, 0.3) != cell(9313, 0, 0.3)
+
+
 def test_the_lines_that_differ_are_shown_even_on_a_console_without_unicode(tmp_path, monkeypatch):
-    cell = printed("print('same'); print('✓', {'a': [2, 1]})", "same\n✓ {'a': [1, 2]}\n")
+    cell = printed("print('x' * 300 + '✓', {'a': [2, 1]})", "x" * 300 + "✓ {'a': [1, 2]}\n")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n"))
     assert main(["verify", write(tmp_path / "mine.ipynb", cell)]) == 1
     sys.stdout.seek(0)
