@@ -17,7 +17,13 @@ sys.path.insert(0, str(Path(__file__).parent))
 project = html_title = "Simulation and the bootstrap"
 release = installed("rosim")
 language = "en"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.githubpages", "sphinx_copybutton", "book"]
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.githubpages",
+    "sphinx_copybutton",
+    "book",
+]
 
 # Where the book is published. A downloaded notebook installs the package from there.
 book_address = os.environ.get("ROSIM_BOOK_URL", "")

@@ -3,11 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from rosim import datasets, models, schemes, stats
+from rosim import datasets, models, nulls, schemes, stats
 from rosim.dense import Dense, densify
 from rosim.inputs import RosimWarning
 from rosim.peaks import count_peaks, tune_peaks
 from rosim.resampling.bootstrap import bootstrap
+from rosim.resampling.hypothesis import hypothesis_test
 from rosim.resampling.result import Result
 from rosim.simulation import coverage, simulate
 from rosim.summaries import interval, mad, mad_sd, summarize
@@ -31,10 +32,12 @@ __all__ = [
     "coverage",
     "datasets",
     "densify",
+    "hypothesis_test",
     "interval",
     "mad",
     "mad_sd",
     "models",
+    "nulls",
     "plot",
     "problem_set",
     "schemes",

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+Rng: TypeAlias = "np.random.Generator"
 Seed: TypeAlias = "int | np.random.Generator | None"
 
 MAX_NUMBERS = 200_000_000

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -88,10 +88,16 @@ def summarize(draws: Any) -> pd.DataFrame:
 
 
 def quantiles(ordered: np.ndarray, shares: ArrayLike) -> np.ndarray:
-    """`np.quantile` for values that are already sorted, at no cost per value."""
-    place = np.asarray(shares) * (len(ordered) - 1)
-    below, above = ordered[np.floor(place).astype(int)], ordered[np.ceil(place).astype(int)]
-    return below + place % 1 * (above - below)
+    """`np.quantile` for values that are already sorted along the last axis."""
+    return interpolate(lambda rank: ordered[..., rank], ordered.shape[-1], shares)
+
+
+def interpolate(ranked: Callable[[Any], Any], n: Any, share: Any) -> Any:
+    """A quantile of n values lies between two of them. `ranked(0)` gives the smallest."""
+    place = np.multiply(share, n - 1)
+    rank = place.astype(np.intp)
+    below, fraction = ranked(rank), place - rank
+    return below + fraction * (ranked(rank + (fraction > 0)) - below) if fraction.any() else below
 
 
 def too_few_draws(n_draws: int, level: float) -> str | None:

@@ -1,1 +1,1 @@
-"""The bootstrap. Schemes draw units, statistics say what they need of a resample."""
+"""The bootstrap and tests by simulation. Begin with `bootstrap.py`; `shortcuts/` can be skipped."""

@@ -1,101 +1,145 @@
-"""Ways from bootstrap draws to an interval.
-
-Each takes one quantity's sorted draws, and `z`: the two points of a standard normal distribution
-that the limits stand for, such as -1.96 and 1.96.
-"""
+"""Ways from bootstrap draws to an interval: numbers in, limits out."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
 
-from rosim.resampling.measure import Measure, quietly
-from rosim.resampling.sampler import Sampler
+from rosim.resampling.facts import Facts
 from rosim.summaries import quantiles
 
 NORMAL = NormalDist()
-JACKKNIFE_GROUPS = 200
-MOST_GUARDED = 500
-"""Beyond so many units, skew matters too little to repay a jackknife by default."""
 
 
-def normal_points(level: float) -> np.ndarray:
-    return NORMAL.inv_cdf((1 - level) / 2) * np.array([1, -1])
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of one of the statistic's values. The dear parts are made on request."""
+
+    draws: np.ndarray
+    """Sorted."""
+    estimate: float
+    facts: Facts
+    influences: Callable[[], tuple[np.ndarray, np.ndarray, np.ndarray]]
+    """From the jackknife: each unit's pull, its repeats, and the size of its stratum."""
+    t_values: Callable[[], tuple[float, np.ndarray]]
+    """The data's own se, and each resample's distance from the estimate in its own ses."""
+
+    @cached_property
+    def se(self) -> float:
+        gaps = self.draws - self.draws[0]  # exactly 0 if all are equal
+        size = max(gaps[-1], 1e-300)  # so that no square overflows or vanishes
+        return float(size * (gaps / size).std(ddof=1))
+
+    @cached_property
+    def bias(self) -> float:
+        return float((self.draws - self.estimate).mean())
 
 
-def expanded_points(level: float, measure: Measure, sampler: Sampler) -> np.ndarray:
-    """Hesterberg's expansion: reach as far as Student's t interval would."""
-    from scipy.special import stdtrit
-
-    freedom = sampler.n_units - sampler.n_fitted
-    shortfall = sampler.n_units / freedom  # The bootstrap's variance is too small by this factor.
-    if sizes := measure.group_sizes(sampler):
-        # A comparison is little surer than its smaller group. This is Welch's allowance for that.
-        n = np.maximum(sizes, 2.0)
-        freedom = min(freedom, (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum())
-        shortfall = max(shortfall, (1 / n).sum() / ((n - 1) / n**2).sum())
-    return math.sqrt(shortfall) * stdtrit(freedom, (1 - level) / 2) * np.array([1, -1])
+def percentile(found: Evidence, level: float) -> np.ndarray:
+    return _at(found.draws, _normal_points(level))
 
 
-def percentile(draws: np.ndarray, z: np.ndarray) -> np.ndarray:
-    return quantiles(draws, [NORMAL.cdf(each) for each in z])
+def expanded(found: Evidence, level: float) -> np.ndarray:
+    """Hesterberg's expansion: reach as far into the draws as Student's t interval would."""
+    return _at(found.draws, _expanded_points(found.facts, level))
 
 
-def basic(draws: np.ndarray, z: np.ndarray, estimate: float) -> np.ndarray:
+def basic(found: Evidence, level: float) -> np.ndarray:
     """The percentile interval reflected about the estimate."""
-    return 2 * estimate - percentile(draws, z)[::-1]
+    return 2 * found.estimate - percentile(found, level)[::-1]
 
 
-def bca(draws: np.ndarray, z: np.ndarray, estimate: float, acceleration: float) -> np.ndarray:
+def normal(found: Evidence, level: float) -> np.ndarray:
+    return found.estimate - found.bias + _normal_points(level) * found.se
+
+
+def bca(found: Evidence, level: float) -> np.ndarray:
     """Efron's interval: percentiles corrected for bias, and for an se that varies."""
-    below, not_above = shares_below(draws, estimate)
-    return _corrected(draws, z, (below + not_above) / 2, acceleration)
+    below = shares_below(found.draws, found.estimate).mean()
+    return _corrected(found, _normal_points(level), below)
 
 
-def guarded(draws: np.ndarray, z: np.ndarray, estimate: float, acceleration: float) -> np.ndarray:
-    """The percentile interval, with either end moved out if BCa's correction reaches further.
+def studentized(found: Evidence, level: float) -> np.ndarray:
+    """Student's interval, with the resamples' own t values in place of his table."""
+    se, t = found.t_values()
+    t = np.sort(t[~np.isnan(t)])
+    with np.errstate(invalid="ignore"):
+        limits = found.estimate - se * _at(t, _normal_points(level))[::-1] if len(t) else t
+    if not len(t) or not np.isfinite(limits).all():
+        raise ValueError(
+            "Too many resamples have a standard error of 0, as happens with few distinct values, "
+            "so there is no studentized interval. Use the default interval."
+        )
+    return limits
 
-    Here a bias counts only as far as ties cannot explain it, so heaped data do no harm.
-    """
-    below = float(np.clip(0.5, *shares_below(draws, estimate)))
-    return np.sort([*percentile(draws, z), *_corrected(draws, z, below, acceleration)])[[0, -1]]
+
+def guarded(found: Evidence, level: float) -> np.ndarray:
+    """The expanded interval, with either end moved out if BCa's correction reaches further."""
+    limits = expanded(found, level)
+    if not found.facts.knows_units or found.facts.n_units > 500:
+        return limits
+    below = float(np.clip(0.5, *shares_below(found.draws, found.estimate)))
+    corrected = _corrected(found, _expanded_points(found.facts, level), below)
+    return np.sort([*limits, *corrected])[[0, -1]]
 
 
-def _corrected(draws: np.ndarray, z: np.ndarray, below: float, acceleration: float) -> np.ndarray:
-    bias = NORMAL.inv_cdf(min(max(below, 0.5 / len(draws)), 1 - 0.5 / len(draws)))
-    return percentile(draws, bias + (bias + z) / np.maximum(1 - acceleration * (bias + z), 1e-9))
+METHODS = {
+    method.__name__: method
+    for method in (guarded, expanded, percentile, basic, normal, bca, studentized)
+}
+
+
+def name_of(method: str, facts: Facts) -> str:
+    """What a caption calls the interval."""
+    if method == "guarded":
+        is_guarded = facts.knows_units and facts.n_units <= 500
+        return "expanded percentile interval" + ", guarded for skew" * is_guarded
+    return {"expanded": "expanded percentile", "bca": "BCa"}.get(method, method) + " interval"
 
 
 def shares_below(draws: np.ndarray, value: float) -> np.ndarray:
-    """The share of draws below a value, without and with those that equal it but for rounding."""
+    """The share of sorted draws below a value, without and with ties, rounding aside."""
     margin = len(draws) // 20
     rounding = 1e-9 * (draws[-1 - margin] - draws[margin]) + 1e-15 * abs(value)
     counts = draws.searchsorted(value - rounding), draws.searchsorted(value + rounding, "right")
     return np.array(counts) / len(draws)
 
 
-def accelerations(measure: Measure, sampler: Sampler) -> np.ndarray:
-    """BCa's acceleration for each value: a sixth of the skewness that the jackknife finds."""
-    units, n_units, strata = sampler.units(), sampler.n_units, sampler.strata
-    if n_units > max(measure.jackknife_limit(), JACKKNIFE_GROUPS):
-        # Deal the units into groups and leave out a group at a time. That estimates the same
-        # number to about ±0.002, which moves a limit less than the draws' own noise does.
-        order = np.random.default_rng(0).permutation(n_units)
-        if strata is not None:
-            order = order[np.argsort(strata[order], kind="stable")]
-        units, n_units, strata = np.argsort(order)[units] % JACKKNIFE_GROUPS, JACKKNIFE_GROUPS, None
-    strata = np.zeros(n_units, dtype=int) if strata is None else strata
-    with quietly():
-        left_out = measure.without_each(units, n_units) - measure.estimate[:, None]
-    return np.array([_acceleration(each, strata) for each in left_out])
+def _at(draws: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """The draws that stand where these points of a standard normal distribution would."""
+    return quantiles(draws, [NORMAL.cdf(each) for each in z])
 
 
-def _acceleration(left_out: np.ndarray, strata: np.ndarray) -> float:
-    defined = np.isfinite(left_out)
-    left_out, strata = left_out[defined], strata[defined]
-    size = np.bincount(strata)[strata]
-    influence = (np.bincount(strata, left_out)[strata] / size - left_out) * (size - 1) / size
-    scale = np.sqrt((influence**2).sum())
-    if not scale > 1e-9 * np.abs(left_out).max(initial=0):
+def _normal_points(level: float) -> np.ndarray:
+    return NORMAL.inv_cdf((1 - level) / 2) * np.array([1, -1])
+
+
+def _expanded_points(facts: Facts, level: float) -> np.ndarray:
+    from scipy.special import stdtrit
+
+    freedom: float = facts.n_units - facts.n_fitted
+    shortfall = facts.n_units / freedom  # The bootstrap's variance is too small by this factor.
+    if len(facts.groups) > 1:
+        # A comparison is little surer than its smaller group. This is Welch's allowance for that.
+        n = np.maximum([group.n_units for group in facts.groups], 2.0)
+        freedom = min(freedom, (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum())
+        shortfall = max(shortfall, (1 / n).sum() / ((n - 1) / n**2).sum())
+    return math.sqrt(shortfall) * stdtrit(freedom, (1 - level) / 2) * np.array([1, -1])
+
+
+def _corrected(found: Evidence, z: np.ndarray, below: float) -> np.ndarray:
+    least = 0.5 / len(found.draws)
+    bias, a = NORMAL.inv_cdf(min(max(below, least), 1 - least)), _acceleration(found)
+    return _at(found.draws, bias + (bias + z) / np.maximum(1 - a * (bias + z), 1e-9))
+
+
+def _acceleration(found: Evidence) -> float:
+    """A sixth of the skewness that the jackknife finds."""
+    pull, repeats, _ = found.influences()
+    if not (largest := np.abs(pull).max(initial=0)) > 1e-14 * abs(found.estimate):
         return 0.0
-    return float(((influence / scale) ** 3).sum() / 6)
+    pull = pull / largest
+    return float(repeats @ pull**3 / (repeats @ pull**2) ** 1.5 / 6)

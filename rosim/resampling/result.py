@@ -1,31 +1,30 @@
 """What `bootstrap` returns."""
 
-import html
-import textwrap
 import warnings
-from collections.abc import Hashable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from rosim.columns import listed
 from rosim.digits import in_step
-from rosim.inputs import RosimWarning, as_level, check_choice
-from rosim.literal import literal_html, literal_label
+from rosim.inputs import RosimWarning, as_level, check_choice, check_function
+from rosim.literal import literal_label
 from rosim.resampling import intervals, notes
-from rosim.resampling.measure import Measure, Weighted, labelled
-from rosim.resampling.routes import plain_blas
-from rosim.resampling.sampler import FunctionSampler, Sampler
+from rosim.resampling.facts import Facts
+from rosim.resampling.jackknife import Jackknife
+from rosim.resampling.report import Report, position
+from rosim.resampling.transform import Transform
+from rosim.stats.base import labelled
 from rosim.summaries import Interval, too_few_draws
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-METHODS = ("guarded", "expanded", "percentile", "basic", "normal", "bca")
 
-
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A statistic's bootstrap distribution. It displays as a small table with its notes.
 
@@ -33,46 +32,55 @@ class Result:
     `draws` and `interval()` are DataFrames.
     """
 
-    n_undefined: int
-    """How many resamples were left out because the statistic was undefined in them."""
-
-    def __init__(
-        self, label: str, measure: Measure, sampler: Sampler, draws: np.ndarray, n_undefined: int
-    ) -> None:
-        self._label, self._measure, self._sampler = label, measure, sampler
-        self._draws, self.n_undefined = draws, n_undefined
-        self._n_sims, self._trouble = draws.shape[1] + n_undefined, measure.trouble
-        if self._needs_guard() and not isinstance(measure, Weighted):
-            # Do this now. Later a user's function may mean something else, as a lambda that
-            # reads a loop's variable does.
-            self._accelerations = self._jackknife()
+    _label: str
+    _names: pd.Index | None
+    _estimate: np.ndarray
+    _draws: np.ndarray
+    _facts: Facts
+    _make_jackknife: Callable[[], Jackknife] | None
+    _make_t_values: Callable[[], tuple[np.ndarray, np.ndarray]] | None
+    _source: "tuple[Result, Transform] | None" = None
+    """The result whose values, and so whose limits, these are a change of scale from."""
 
     @property
     def estimate(self) -> Any:
         """The statistic of the data themselves."""
-        return labelled(self._measure.estimate, self._measure.names)
+        return labelled(self._estimate, self._names)
 
     @property
     def draws(self) -> Any:
         """The statistic of each resample in which it was defined."""
-        names = self._measure.names
-        draws = self._draws.copy()
-        return draws[0] if names is None else pd.DataFrame(draws.T, columns=names, copy=False)
+        return labelled(self._draws, self._names)
+
+    @property
+    def n_undefined(self) -> int:
+        """How many resamples were left out because the statistic was undefined in them."""
+        return self._facts.n_sims - self._draws.shape[1]
 
     @property
     def se(self) -> Any:
         """The standard error: the sd of the draws."""
-        return labelled(self._se, self._measure.names)
+        return labelled(np.array([found.se for found in self._evidence]), self._names)
 
     @property
     def bias(self) -> Any:
         """The mean of the draws minus the estimate."""
-        return labelled(self._bias, self._measure.names)
+        return labelled(np.array([found.bias for found in self._evidence]), self._names)
 
     @property
     def notes(self) -> list[str]:
         """Reasons not to trust this result, each with what to do. Empty for healthy input."""
-        return list(self._notes())
+        about: dict[str, list[str]] = {}
+        for name, found in zip(self._row_names(), self._evidence, strict=True):
+            for note in notes.on_value(found):
+                about.setdefault(note, []).append(str(name))
+        on_values = [
+            note if self._names is None else f"{', '.join(names)}: {note}"
+            for note, names in about.items()
+        ]
+        too_few = too_few_draws(self._draws.shape[1], 0.95)
+        found_notes = [self._facts.undefined, *on_values, *notes.on_design(self._facts), too_few]
+        return [note for note in found_notes if note]
 
     def interval(self, level: float = 0.95, method: str = "guarded") -> Any:
         """A confidence interval, as `(low, high)`.
@@ -82,20 +90,57 @@ class Result:
         - "percentile": the central share `level` of the draws.
         - "expanded": the percentile interval, widened to allow for a small sample.
         - "guarded": the expanded interval, with either end moved further out if the statistic is
-          biased or skewed that way. With more than 500 units, or a scheme of your own, it is
-          the expanded interval.
+          biased or skewed that way.
         - "basic": the percentile interval, reflected about the estimate.
         - "normal": so many standard errors on each side of the estimate minus the bias.
         - "bca": the percentile interval, shifted to correct for bias and skew.
+        - "studentized": Student's interval, with a table of t that is made by resampling.
         """
-        level = as_level(level)
-        check_choice(method := str(method).lower(), "method", METHODS)
-        if problem := too_few_draws(self._draws.shape[1], level):
+        if problem := too_few_draws(self._draws.shape[1], as_level(level)):
             warnings.warn(problem, RosimWarning, stacklevel=2)
         limits = self._limits(level, method)
-        if self._measure.names is None:
+        if self._names is None:
             return Interval(*limits[0].tolist())
-        return pd.DataFrame(limits, index=self._measure.names, columns=["low", "high"])
+        return pd.DataFrame(limits, index=self._names, columns=["low", "high"])
+
+    def to_frame(self, level: float = 0.95, method: str = "guarded") -> pd.DataFrame:
+        """The estimate, se, low and high, unrounded, with a row for each value.
+
+        >>> import numpy as np
+        >>> import rosim
+        >>> rosim.bootstrap(range(1, 102), np.median, rng=1).to_frame().round()
+                estimate   se   low  high
+        median      51.0  5.0  41.0  61.0
+        """
+        return self._frame(np.atleast_2d(self.interval(level, method)))
+
+    def summary(self, level: float = 0.95, method: str = "guarded") -> Report:
+        """The table, caption and notes that the result displays, for any level and method."""
+        return self._report(self.to_frame(level, method), level, method)
+
+    def apply(self, function: Callable[[Any], Any]) -> "Result":
+        """The result for a function of the values, such as `np.exp` or a prediction.
+
+        The function gets what `estimate` is, a number or a Series, for each draw. If it only
+        changes the scale of each value, the limits are that function of this result's limits.
+
+        >>> import rosim
+        >>> cars = rosim.datasets.load("cars")
+        >>> line = rosim.bootstrap(cars, rosim.stats.ols("distance ~ speed"), 1000, rng=1)
+        >>> round(line.apply(lambda b: b["Intercept"] + 15 * b["speed"]).estimate, 1)
+        41.4
+        """
+        check_function(function, "function", "result.apply(np.exp)")
+        change = Transform(function, self._estimate, self._names, self._label)
+        draws = change.of_draws(self._draws)
+        jackknife = self._make_jackknife and replace(
+            self._jackknife, values=change.of(self._jackknife.values)
+        )
+        groups = [replace(group, n_yes=None) for group in self._facts.groups]
+        facts = replace(self._facts, groups=groups, sign="", bounds=(-np.inf, np.inf))
+        source = (self, change) if change.is_rescaling(self._draws, draws) else None
+        parts = change.label, change.names, change.estimate, draws, facts, jackknife
+        return Result(*parts, None, source)
 
     def plot(
         self,
@@ -113,7 +158,7 @@ class Result:
         """
         from rosim import plot
 
-        i = self._position(name)
+        i = position(self._row_names(), name)
         limits = np.atleast_2d(self.interval(level, method))[i]
         labels: dict[str, Any] = {
             "title": f"Bootstrap distribution from {self._draws.shape[1]:,} resamples",
@@ -121,114 +166,75 @@ class Result:
             "ylabel": "Density" if options.get("density") else "Number of resamples",
         }
         ax = plot.histogram(self._draws[i], ax=ax, **labels | options)
-        plot.mark(self._measure.estimate[i], "estimate", linestyle="-", ax=ax)
+        plot.mark(self._estimate[i], "estimate", linestyle="-", ax=ax)
         return plot.span(limits, f"{100 * level:g}% interval", ax=ax)
 
-    @cached_property
-    def _sorted(self) -> np.ndarray:
-        return np.sort(self._draws)
-
-    @cached_property
-    def _se(self) -> np.ndarray:
-        gaps = self._draws - self._draws[:, :1]  # exactly 0 if all are equal
-        size = np.abs(gaps).max(axis=1, initial=1e-300)  # so that no square overflows or vanishes
-        return size * (gaps / size[:, None]).std(axis=1, ddof=1)
-
-    @cached_property
-    def _bias(self) -> np.ndarray:
-        return (self._draws - self._measure.estimate[:, None]).mean(axis=1)
-
-    @cached_property
-    def _accelerations(self) -> np.ndarray:
-        if isinstance(self._sampler, FunctionSampler):
-            raise ValueError(
-                "The BCa interval leaves out one unit at a time, and with a scheme of your own "
-                "rosim cannot know what a unit is. Every other method works."
-            )
-        measure = self._measure
-        if not isinstance(measure, Weighted) and not measure.is_steady():
-            raise ValueError(
-                "The BCa interval calls your function again, and it no longer gives the same "
-                "estimate. If it reads a variable that has changed, ask for the interval straight "
-                "after bootstrap. If it draws random numbers, use another method."
-            )
-        return self._jackknife()
-
-    def _jackknife(self) -> np.ndarray:
-        with plain_blas():
-            return intervals.accelerations(self._measure, self._sampler)
-
-    def _limits(self, level: float, method: str) -> list[np.ndarray]:
-        """The two limits for each of the statistic's values."""
-        if method in ("guarded", "expanded"):
-            z = intervals.expanded_points(level, self._measure, self._sampler)
-        else:
-            z = intervals.normal_points(level)
-        return [self._limits_of(i, z, method) for i in range(len(self._draws))]
-
-    def _limits_of(self, i: int, z: np.ndarray, method: str) -> np.ndarray:
-        draws, estimate = self._sorted[i], self._measure.estimate[i]
-        match method:
-            case "basic":
-                return intervals.basic(draws, z, estimate)
-            case "normal":
-                return estimate - self._bias[i] + z * self._se[i]
-            case "bca":
-                return intervals.bca(draws, z, estimate, self._accelerations[i])
-            case "guarded" if self._needs_guard():
-                return intervals.guarded(draws, z, estimate, self._accelerations[i])
-        return intervals.percentile(draws, z)
-
-    def _needs_guard(self) -> bool:
-        knows_units = not isinstance(self._sampler, FunctionSampler)
-        return knows_units and self._sampler.n_units <= intervals.MOST_GUARDED
-
-    def _notes(self) -> Iterator[str]:
-        if self.n_undefined:
-            yield notes.on_undefined(
-                self.n_undefined, self._n_sims, self._trouble, self._sampler.unit
-            )
-        yield from self._notes_on_draws()
-        yield from notes.on_units(self._sampler)
-        yield from self._measure.notes(self._sampler.units(), self._sampler.unit)
-        if problem := too_few_draws(self._draws.shape[1], 0.95):
-            yield problem
-
-    def _notes_on_draws(self) -> Iterator[str]:
-        """Each note once, headed by the names of the values that it is about."""
-        about: dict[str, list[str]] = {}
-        for i, name in enumerate(self._row_names()):
-            estimate, share = self._measure.estimate[i], self._measure.may_be_share
-            for note in notes.on_draws(self._sorted[i], estimate, self._se[i], share):
-                about.setdefault(note, []).append(str(name))
-        for note, names in about.items():
-            yield note if self._measure.names is None else f"{', '.join(names)}: {note}"
-
-    def _row_names(self) -> list[Any]:
-        return [self._label] if self._measure.names is None else list(self._measure.names)
-
-    def _position(self, name: Hashable | None) -> int:
-        names = self._row_names()
-        if name is None:
-            return int(names[0] == "Intercept" and len(names) > 1)
-        if name not in names:
-            raise ValueError(f"This result has no value {name!r}. It has {listed(names)}.")
-        return names.index(name)
-
-    def _table(self) -> pd.DataFrame:
-        values = zip(self._measure.estimate, self._se, self._limits(0.95, "guarded"), strict=True)
-        rows = [in_step([estimate, se, *limits], se, digits=2) for estimate, se, limits in values]
-        return pd.DataFrame(rows, self._row_names(), ["estimate", "se", "low", "high"])
-
-    def _caption(self) -> str:
-        method = "expanded percentile interval" + ", guarded for skew" * self._needs_guard()
-        return f"{self._n_sims:,} resamples of {self._sampler.describe()}; 95% {method}"
-
     def __repr__(self) -> str:
-        lines = [textwrap.fill(f"Note: {note}", 96, subsequent_indent="  ") for note in self.notes]
-        return "\n".join([self._table().to_string(), self._caption(), *lines])
+        return repr(self._default_report())
 
     def _repr_html_(self) -> str:
-        lines = [f"<p><b>Note:</b> {html.escape(note)}</p>" for note in self.notes]
-        caption = f"<p><small>{html.escape(self._caption())}</small></p>"
-        return literal_html("".join([self._table().to_html(border=0), caption, *lines]))
+        return self._default_report()._repr_html_()
+
+    def _limits(self, level: float, method: str) -> np.ndarray:
+        check_choice(method := str(method).lower(), "method", intervals.METHODS)
+        if self._source:
+            source, change = self._source
+            limits = np.sort(change.of(source._limits(level, method)))
+            if not np.isnan(limits).any():
+                return limits
+        return np.array([intervals.METHODS[method](found, level) for found in self._evidence])
+
+    @cached_property
+    def _evidence(self) -> list[intervals.Evidence]:
+        return [
+            intervals.Evidence(
+                np.sort(draws),
+                self._estimate[i],
+                self._facts,
+                partial(self._influences, i),
+                partial(self._t_values_of, i),
+            )
+            for i, draws in enumerate(self._draws)
+        ]
+
+    @cached_property
+    def _jackknife(self) -> Jackknife:
+        if self._make_jackknife is None:
+            raise ValueError(
+                "This interval leaves out one unit at a time, and with a scheme of your own "
+                "rosim cannot know what a unit is. Use the default interval."
+            )
+        return self._make_jackknife()
+
+    @cached_property
+    def _t_values(self) -> tuple[np.ndarray, np.ndarray]:
+        if self._make_t_values is None:
+            raise ValueError(
+                "The studentized interval needs each resample's own se, which apply does not "
+                "have. Bootstrap a function that returns the value that you want."
+            )
+        return self._make_t_values()
+
+    def _influences(self, i: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self._jackknife.influences(i)
+
+    def _t_values_of(self, i: int) -> tuple[float, np.ndarray]:
+        return self._t_values[0][i], self._t_values[1][i]
+
+    def _row_names(self) -> list[Any]:
+        return [self._label] if self._names is None else list(self._names)
+
+    def _frame(self, limits: np.ndarray) -> pd.DataFrame:
+        numbers = np.column_stack([self._estimate, np.ravel(self.se), limits])
+        index = self._row_names() if self._names is None else self._names
+        return pd.DataFrame(numbers, index, ["estimate", "se", "low", "high"])
+
+    def _default_report(self) -> Report:
+        return self._report(self._frame(self._limits(0.95, "guarded")), 0.95, "guarded")
+
+    def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
+        rows = [in_step(row, spread=row[1], digits=2) for row in frame.to_numpy()]
+        facts = self._source[0]._facts if self._source else self._facts
+        interval = f"{100 * level:g}% {intervals.name_of(method.lower(), facts)}"
+        caption = f"{facts.n_sims:,} resamples of {facts.caption}; {interval}"
+        return Report(pd.DataFrame(rows, self._row_names(), frame.columns), caption, self.notes)

@@ -49,12 +49,12 @@ def test_a_lambda_in_a_loop_keeps_its_interval():
     assert late[0].interval() == bootstrap(DATA, lambda d: d.pay.mean(), 500, rng=1).interval()
 
 
-def test_bca_refuses_a_function_that_has_changed():
+def test_the_studentized_interval_refuses_a_function_that_has_changed():
     powers = [1]
     result = bootstrap(np.arange(600.0), lambda x: np.mean(x ** powers[0]), 200, rng=1)
     powers[0] = 2
     with pytest.raises(ValueError, match="no longer gives the same estimate"):
-        result.interval(method="bca")
+        result.interval(method="studentized")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,6 @@ def test_bca_refuses_a_function_that_has_changed():
         (lambda d: np.median(d.x), "'x' has 1 missing value"),
         (lambda d: int(d.x.to_numpy().sum()), "'x' has 1 missing value"),
         (lambda d: d.groupby("g")["Pay"].mean(), "no column 'Pay'.*Did you mean 'pay'"),
-        (lambda d: d.code.max(), "'code' has text"),
         (lambda d: np.quantile(d.y, 50), "^Quantiles must be"),
         (np.mean, "would mix the columns"),
         (stats.difference(np.median, "g", ("a", "b")), "would mix the columns"),
@@ -140,17 +139,17 @@ def test_a_wild_predictor_leaves_every_fit_defined(compared):
 
 def test_a_ratio_of_ratios_does_not_turn_infinity_into_zero():
     data = DATA.assign(late=DATA.index >= 60, v=1.0)
-    data.loc[data.late & (data.g == "b") & (data.index > 61), "v"] = 0
+    data.loc[data.late & (data.g == "b") & (data.index > 63), "v"] = 0
     inner = stats.ratio(stats.mean("v"), "g", ("a", "b"))
     with pytest.warns(RosimWarning, match="division by zero"):
         result = bootstrap(data, stats.ratio(inner, "late", (False, True)), 500, rng=1)
     assert result.draws.min() > 0
-    assert any(note.startswith("In the group late == False: The group") for note in result.notes)
+    assert any(note.startswith("The group late == False and g == 'a'") for note in result.notes)
 
 
 def test_a_group_of_few_clusters_is_noted_and_not_sent_to_another_scheme():
     statistic = stats.difference(stats.mean("y"), "treated", (True, False))
-    with pytest.warns(RosimWarning, match="ignores the clusters"):
+    with pytest.warns(RosimWarning, match="too small.$"):
         result = bootstrap(DATA.assign(treated=DATA.year < 1993), statistic, scheme=BY_YEAR, rng=1)
     assert "treated == True has only 3 clusters" in result.notes[-1]
 

@@ -11,8 +11,8 @@ from arch import bootstrap as arch
 import rosim
 from rosim import schemes, stats
 from rosim.datasets import expand_trials, load
-from rosim.resampling.function import as_statistic
-from rosim.resampling.intervals import accelerations
+from rosim.resampling.jackknife import jackknife_of
+from rosim.resampling.shortcuts.weighted import weighted
 
 SKEWED = np.random.default_rng(1).gamma(2, size=40)
 WORKERS = load("acs12").query("employment == 'employed'")
@@ -67,9 +67,6 @@ def test_intervals_count_the_schemes_own_units(scheme, n_units):
     assert result.interval(method="expanded") == pytest.approx(
         np.quantile(result.draws, scipy.stats.norm.cdf([z, -z]))
     )
-    exact = scipy.stats.skew(SKEWED.reshape(n_units, -1).mean(axis=1)) / (6 * np.sqrt(n_units))
-    for statistic in [stats.mean(), as_statistic(lambda x: x.mean())]:
-        assert accelerations(statistic.bind(SKEWED), scheme.bind(SKEWED)) == pytest.approx([exact])
 
 
 @pytest.mark.parametrize("scheme", [schemes.Rows(), schemes.Stratified("g")])
@@ -100,10 +97,12 @@ def test_the_default_survives_heaps_in_a_small_sample():
 
 def test_the_grouped_jackknife_finds_the_acceleration_of_many_rows():
     x = np.random.default_rng(1).lognormal(sigma=2, size=3000)
-    measure = as_statistic(lambda x: x.mean()).bind(x)
     exact = scipy.stats.skew(x) / (6 * np.sqrt(len(x)))
     assert exact > 0.04
-    assert accelerations(measure, schemes.Rows().bind(x)) == pytest.approx([exact], abs=0.008)
+    grouped = jackknife_of(x, stats.mean().on(x), schemes.Rows(), schemes.Rows().units(x))()
+    pull, _, _ = grouped.influences(0)
+    assert len(pull) < len(x)
+    assert (pull**3).sum() / (pull @ pull) ** 1.5 / 6 == pytest.approx(exact, abs=0.008)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +151,7 @@ def test_regressions_on_enough_rows_to_be_split_match_statsmodels():
     counts = rng.poisson(size=len(data))
     resample, formula = data.loc[data.index.repeat(counts)], "y ~ a + b + c + d + e"
     for ours, theirs in [(stats.ols, smf.ols), (stats.logistic, smf.logit)]:
-        found = ours(formula).bind(data).of_counts(counts[None])[:, 0]
+        found = weighted(ours(formula).on(data)).of_counts(counts[None])[:, 0]
         np.testing.assert_allclose(found, theirs(formula, resample).fit().params, rtol=1e-6)
 
 

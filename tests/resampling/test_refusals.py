@@ -56,10 +56,10 @@ CASES = {
     "'inco'.*Did you mean 'income'": lambda: bootstrap(DATA, stats.ols("x ~ log(inco)")),
     "'Income'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d["Income"].mean()),
     "'incme'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d.incme.mean()),
-    r"'\$0,000'": lambda: bootstrap(DATA, lambda d: d["pay"].mean()),
+    r"(?s)possible cause.*'\$0,000'": lambda: bootstrap(DATA, lambda d: d["pay"].mean()),
     r"'\$0,000'.*C\(pay\)": lambda: bootstrap(DATA, stats.ols("x ~ pay")),
     "text, such as '1,5'": lambda: bootstrap(["1,5", "2,5"], max),
-    "1 missing value": lambda: bootstrap([1, np.nan, 3], np.nanmax),
+    "1 missing value": lambda: bootstrap([1, np.nan, 3], np.max),
     # Undefined on the data
     "undefined on the data themselves": lambda: bootstrap(X, lambda x: x[1] / x[0]),
     "No row has g == 5.*0.0, 1.0, 2.0": lambda: stats.ratio(MEAN, "g", (0, 5))(DATA),

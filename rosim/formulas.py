@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,25 +17,23 @@ from rosim.columns import (
     no_such_column,
     text_problem,
 )
+from rosim.formula_slips import TOKEN, check_slips
 from rosim.inputs import check_size
 
 MAX_CATEGORIES = 1000
-# A name in backticks, a piece of text in quotes, or a bare name or number with any dots in it.
-TOKEN = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|[\w.]+""")
 
 
 @lru_cache(maxsize=100)
 def parse(formula: str) -> Any:
     """The formula as formulaic reads it, or an error that shows the form."""
-    from formulaic import Formula
-    from formulaic.errors import FormulaicError
+    import formulaic
 
     advice = "Write it like 'y ~ x + z', with `backticks` around a name that has spaces or dots."
     if isinstance(formula, str):
-        _check_traps(formula)
+        check_slips(formula)
     try:
-        parsed: Any = Formula(formula) if isinstance(formula, str) else None
-    except (FormulaicError, SyntaxError) as error:
+        parsed: Any = formulaic.Formula(formula) if isinstance(formula, str) else None
+    except (formulaic.errors.FormulaicError, SyntaxError) as error:
         raise ValueError(f"Cannot read {formula!r}: {_first_line(error)} {advice}") from None
     sides = [getattr(parsed, side, ()) for side in ("lhs", "rhs")]
     if not all(len(side) and not isinstance(side, tuple) for side in sides):
@@ -43,20 +41,7 @@ def parse(formula: str) -> Any:
     return parsed
 
 
-def _check_traps(formula: str) -> None:
-    """Refuse R's dot, and x**2, which in a formula silently means x."""
-    if "." in TOKEN.findall(formula):
-        raise ValueError(f"Name the predictors in {formula!r} in place of the dot: 'y ~ x + z'.")
-    shape = TOKEN.sub("x", formula)
-    for power in re.finditer(r"x\s*(\*\*|\^)", shape):
-        before = shape[: power.start()]
-        if sum(map(before.count, "({")) == sum(map(before.count, ")}")):
-            raise ValueError(
-                f"In {formula!r}, {power[1]} does not make a power. For a square, write I(x**2)."
-            )
-
-
-class Design:
+class Formula:
     """A formula worked out on one data set.
 
     Categories and transforms such as `center(x)` are fixed here, once, so that a coefficient
@@ -67,9 +52,7 @@ class Design:
         if not isinstance(data, pd.DataFrame):
             raise TypeError(f"The formula {formula!r} names columns, so it needs a DataFrame.")
         parsed = parse(_quote_dotted(formula, data))
-        self.left, self.right = _Side(parsed.lhs, data), _Side(parsed.rhs, data)
-        self.columns = self.left.columns | self.right.columns
-        self.responses = self.left.matrix(data)
+        self.left, self.right = Side(parsed.lhs, data), Side(parsed.rhs, data)
         if self.left.has_categories():
             name = min(self.left.columns, key=str)
             last = pd.Categorical(data[name]).categories.tolist()[-1]  # "Yes" sorts after "No".
@@ -78,39 +61,67 @@ class Design:
                 f"needed. For yes or no, write I({name} == {last!r})."
             )
 
-    def response(self) -> np.ndarray:
+    def response(self, data: Data) -> np.ndarray:
         """The one response of a least-squares fit."""
-        if len(self.responses) != 1:
+        if len(self.left.names) != 1:
             raise ValueError(f"Put one response left of the ~. You gave {self.left.names}.")
-        return self.responses[0]
+        return self.left.matrix(data)[0]
 
 
-class _Side:
+class Side:
     """The terms on one side of the ~."""
 
     def __init__(self, terms: Any, data: pd.DataFrame) -> None:
-        self.terms = terms
+        self.terms, self.data = terms, data
         self.spec: Any = None
         factors = [factor for term in terms for factor in term.factors]
-        plain = {factor.expr for factor in factors if factor.eval_method.value == "lookup"}
+        self.columns = _columns_in(factors, data)
         code = " ".join(factor.expr for factor in factors if factor.eval_method.value == "python")
-        # In Python code a column is `in backticks`, in Q("quotes"), or a bare name that is neither
-        # called nor an attribute. formulaic's own list of variables misses some of these.
-        named = {a or b for a, b in re.findall(r"`([^`]*)`|(?<![\w.])(\w+)\b(?!\()", code)}
-        quoted = re.findall(r"""Q\(['"](.*?)['"]\)""", code)
-        self.columns: set[Hashable] = plain | (named.union(quoted) & set(data.columns))
         self.categories = set(re.findall(r"\bC\(`?([^`,)]+)", code))
         self.names = ["Intercept" if term == "1" else term.factors[0].expr for term in terms]
         self.is_plain = not code and len(factors) == len(terms)  # no transforms or interactions
+        self.known = self._work_out(data)
+        """The terms' values in the data: a row for each coefficient."""
 
-    def matrix(self, data: pd.DataFrame) -> np.ndarray:
-        """The terms' values: a row for each coefficient, a column for each row of the data."""
+    def matrix(self, data: Data) -> np.ndarray:
+        """The terms' values in the data or in a resample."""
+        if data is self.data:
+            return self.known
+        if self.spec:  # formulaic takes milliseconds, so look up rows that the data have too.
+            rows, first = self._distinct_rows
+            found = rows.get_indexer(self._keys(data))
+            if found.min() >= 0:
+                return self.known.take(first[found], axis=1)
+        return self._work_out(data)
+
+    def using(self, column: Hashable) -> np.ndarray:
+        """For each coefficient, whether its term is made from this column."""
+        terms = self.spec.term_indices if self.spec else {t: [i] for i, t in enumerate(self.terms)}
+        used = [i for t in terms if column in _columns_in(t.factors, self.data) for i in terms[t]]
+        return np.isin(np.arange(len(self.names)), used)
+
+    def has_categories(self) -> bool:
+        states = self.spec.encoder_state.values() if self.spec else ()
+        return any(kind.value == "categorical" for kind, _ in states)
+
+    @cached_property
+    def _distinct_rows(self) -> tuple[pd.Index, np.ndarray]:
+        keys, first = np.unique(self._keys(self.data), return_index=True)
+        return pd.Index(keys), first
+
+    def _keys(self, data: Data) -> np.ndarray:
+        """A 64-bit hash of each row's values in our columns."""
+        keys = np.zeros(len(data), dtype=np.uint64)
+        for name in sorted(self.columns, key=str):
+            keys = pd.util.hash_array(keys) + pd.util.hash_array(np.asarray(get_column(data, name)))
+        return keys
+
+    def _work_out(self, data: Any) -> np.ndarray:
         columns = {name: self._column(data, name) for name in sorted(self.columns, key=str)}
         if self.is_plain and all(isinstance(each, np.ndarray) for each in columns.values()):
-            # formulaic takes milliseconds, which a study of a thousand data sets would feel.
             ones = np.broadcast_to(1.0, len(data))
             return np.array([columns.get(name, ones) for name in self.names], dtype=float)
-        matrix = self._evaluate(pd.DataFrame(columns, index=data.index, copy=False), data)
+        matrix = self._evaluate(pd.DataFrame(columns, index=range(len(data)), copy=False), data)
         for name, values in zip(self.names, matrix, strict=True):
             if n := int((~np.isfinite(values)).sum()):
                 raise ValueError(
@@ -119,19 +130,14 @@ class _Side:
                 )
         return matrix
 
-    def has_categories(self) -> bool:
-        states = self.spec.encoder_state.values() if self.spec else ()
-        return any(kind.value == "categorical" for kind, _ in states)
-
     def _evaluate(self, columns: pd.DataFrame, data: pd.DataFrame) -> np.ndarray:
-        from formulaic import ModelSpec
-        from formulaic.errors import FormulaicError
+        import formulaic
 
-        spec = self.spec or ModelSpec(self.terms, na_action="ignore", output="numpy")
+        spec = self.spec or formulaic.ModelSpec(self.terms, na_action="ignore", output="numpy")
         try:
             with np.errstate(all="ignore"):
-                matrix = spec.get_model_matrix(columns, context={})
-        except FormulaicError as error:
+                matrix = spec.get_model_matrix(columns, context={"sqrt": np.sqrt})
+        except formulaic.errors.FormulaicError as error:
             if unknown := re.search(r"name '(\w+)' is not defined", str(error)):
                 raise ValueError(no_such_column(unknown[1], data)) from None
             raise ValueError(f"Cannot work out the formula: {_first_line(error)}") from None
@@ -139,15 +145,16 @@ class _Side:
         return np.array(np.asarray(matrix).T, dtype=float, order="C")
 
     def _column(self, data: pd.DataFrame, name: Hashable) -> Any:
+        """Numbers, unless the column holds text or categories or stands in C()."""
         values = pd.Series(get_column(data, name))
         if values.dtype == object:
             values = values.infer_objects()
         if name not in self.categories:
-            if values.dtype.kind != "O":
-                numbers = as_numbers(values)
-                return numbers.astype(bool) if values.dtype.kind == "b" else numbers
             if holds_numbers_as_text(values):
                 raise ValueError(f"{text_problem(values)} If they are labels, write C({name}).")
+            if pd.api.types.infer_dtype(values) not in ("string", "categorical"):
+                numbers = as_numbers(values)
+                return numbers.astype(bool) if values.dtype.kind == "b" else numbers
         check_complete(values)
         categories = pd.Categorical(values).remove_unused_categories()
         if (n := len(categories.categories)) > MAX_CATEGORIES:
@@ -157,8 +164,18 @@ class _Side:
             )
         check_size(n * len(values))
         if values.dtype.kind in "iuf":  # C() makes the categories; other terms need the numbers.
-            return values.astype(float if values.dtype.kind == "f" else np.int64)
+            return values.to_numpy(float if values.dtype.kind == "f" else np.int64)
         return categories
+
+
+def _columns_in(factors: Any, data: pd.DataFrame) -> set[Hashable]:
+    plain = {factor.expr for factor in factors if factor.eval_method.value == "lookup"}
+    code = " ".join(factor.expr for factor in factors if factor.eval_method.value == "python")
+    # In Python code a column is `in backticks`, in Q("quotes"), or a bare name that is neither
+    # called nor an attribute. formulaic's own list of variables misses some of these.
+    named = {a or b for a, b in re.findall(r"`([^`]*)`|(?<![\w.])(\w+)\b(?!\()", code)}
+    quoted = re.findall(r"""Q\(['"](.*?)['"]\)""", code)
+    return plain | (named.union(quoted) & set(data.columns))
 
 
 def _quote_dotted(formula: str, data: pd.DataFrame) -> str:
@@ -166,6 +183,8 @@ def _quote_dotted(formula: str, data: pd.DataFrame) -> str:
 
     def quote(token: re.Match[str]) -> str:
         is_dotted = re.fullmatch(r"[^\W\d]\w*\.[\w.]*", token[0])
+        if is_dotted and token[0].startswith("i.") and token[0][2:] in data.columns:
+            raise ValueError(f"For the categories of a column, write C({token[0][2:]}).")
         return f"`{token[0]}`" if is_dotted and token[0] in data.columns else token[0]
 
     return TOKEN.sub(quote, formula)

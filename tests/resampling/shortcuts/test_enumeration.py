@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::rosim.RosimWarning")
 
 X = np.array([1.0, 2.0, 4.0, 8.0, 17.0])
 Y = np.array([3.0, 1.0, 7.0, 2.0, 11.0])
-G = np.array([0, 1, 0, 1, 1])
+G = np.array([0, 1, 1, 0, 1])
 TINY = pd.DataFrame({"x": X, "y": Y, "g": G, "c": list("babcc")})
 CLUSTERS = [(1,), (0, 2), (3, 4)]
 
@@ -46,7 +46,7 @@ SCHEMES = {
     "rows": (schemes.Rows(), [(rows, 1) for rows in with_replacement(range(5))]),
     "stratified": (
         schemes.Stratified("g"),
-        [(a + b, 1) for a in with_replacement([0, 2]) for b in with_replacement([1, 3, 4])],
+        [(a + b, 1) for a in with_replacement([0, 3]) for b in with_replacement([1, 2, 4])],
     ),
     "clusters": (schemes.Clusters("c"), [(sum(c, ()), 1) for c in with_replacement(CLUSTERS)]),
     "two stages": (schemes.Clusters("c", within=True), list(two_stages())),

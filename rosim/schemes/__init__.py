@@ -3,9 +3,9 @@
 Any function `(data, rng) -> data` is a scheme too, which covers the parametric bootstrap.
 """
 
-from rosim.resampling.blocks import Blocks
-from rosim.resampling.clusters import Clusters
-from rosim.resampling.residuals import Residuals
-from rosim.resampling.rows import Rows, Stratified
+from rosim.schemes.blocks import Blocks
+from rosim.schemes.clusters import Clusters
+from rosim.schemes.residuals import Residuals
+from rosim.schemes.rows import Rows, Stratified
 
 __all__ = ["Blocks", "Clusters", "Residuals", "Rows", "Stratified"]

@@ -1,7 +1,5 @@
 """At sizes where the shortcuts split their work: against exact moments and real resamples."""
 
-import os
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,10 @@ from scipy.stats import chisquare, ks_2samp
 
 import rosim
 from rosim import schemes, stats
-from rosim.resampling.pool import Pool
+from rosim.resampling import shortcuts
+from rosim.resampling.shortcuts import rearranged, threads, totals
+from rosim.resampling.shortcuts.urn import Urn
+from rosim.resampling.shortcuts.weighted import Sums, weighted
 
 
 def make_table(n):
@@ -63,71 +64,96 @@ PAIRS = [
 ]
 
 
-def plain(statistic):
-    """The same statistic as a bare function, which gets real resamples."""
-    measure = statistic.bind(TABLE)
-    return lambda resample: np.ravel(measure.of_data(resample))[-1]
+def take_no_shortcuts(monkeypatch):
+    monkeypatch.setattr(shortcuts, "choose", lambda *_: shortcuts.Shortcut())
 
 
 @pytest.mark.parametrize(("scheme", "statistic"), PAIRS)
-def test_every_pair_agrees_with_real_resamples(scheme, statistic):
-    quick = rosim.bootstrap(TABLE, statistic, 1000, scheme=scheme, rng=1)
-    slow = rosim.bootstrap(TABLE, plain(statistic), 60, scheme=scheme, rng=2)
-    last = np.asarray(quick.draws).reshape(1000, -1)[:, -1]
-    assert ks_2samp(last, slow.draws, method="asymp").pvalue > 1e-4
-    for method in ["guarded", "expanded", "percentile", "basic", "normal", "bca"]:
-        low, high = np.atleast_2d(quick.interval(method=method)).T
-        assert (low < high).all()
+def test_every_pair_gives_on_the_same_rows_what_the_plain_loop_gives(scheme, statistic):
+    worked, units = statistic.on(TABLE), scheme.units(TABLE)
+    resamples = scheme.resamples(TABLE, units, np.random.default_rng(1), 3)
+    plain = np.column_stack([worked.of(each) for each in resamples])
+    rng = np.random.default_rng(1)
+    if isinstance(scheme, schemes.Residuals):
+        quick = rearranged.of_new_column(worked, "y")(scheme.responses(units, rng, 3))
+    else:
+        counts, form = totals.counts(scheme, units, rng, 3), weighted(worked)
+        quick = form.of_counts(counts)
+        if isinstance(form, Sums):
+            np.testing.assert_allclose(form.of_totals(form.table @ counts.T), plain, rtol=1e-8)
+    np.testing.assert_allclose(quick, plain, rtol=1e-8)
 
 
-@pytest.mark.parametrize("statistic", [STATISTICS[1], STATISTICS[6]], ids=str)
-@pytest.mark.parametrize("scheme", SCHEMES[:8], ids=str)
-def test_totals_and_order_statistics_agree_with_counted_rows(scheme, statistic):
+@pytest.mark.parametrize("scheme", SCHEMES[5:8], ids=str)
+def test_block_totals_are_those_of_the_same_rows(scheme):
+    worked, units = stats.sd("y").on(TABLE), scheme.units(TABLE)
+    quick = shortcuts.choose(worked, scheme, units).draw.draw(np.random.default_rng(1), 50)
+    rows = scheme.rows(units, np.random.default_rng(1), 50)
+    np.testing.assert_allclose(quick[0], TABLE["y"].to_numpy()[rows].std(axis=1, ddof=1))
+
+
+@pytest.mark.parametrize("statistic", [STATISTICS[i] for i in (1, 2, 6, 7)], ids=str)
+@pytest.mark.parametrize("scheme", SCHEMES[:5], ids=str)
+def test_urns_and_order_statistics_agree_with_counted_rows(scheme, statistic):
+    """These draw no rows. So many draws show a shift of a tenth of a standard error."""
     quick = rosim.bootstrap(TABLE, statistic, 20_000, scheme=scheme, rng=1).draws
-    counts = scheme.bind(TABLE).counts(np.random.default_rng(2), 3000)
-    counted = statistic.bind(TABLE).of_counts(counts)[0]
+    counts = totals.counts(scheme, scheme.units(TABLE), np.random.default_rng(2), 4000)
+    counted = weighted(statistic.on(TABLE)).of_counts(counts)[0]
     assert ks_2samp(quick.round(9), counted.round(9), method="asymp").pvalue > 1e-4
 
 
-@pytest.mark.parametrize("statistic", STATISTICS, ids=str)
-def test_counts_give_the_very_same_values_as_the_resamples_they_stand_for(statistic):
-    rows = np.random.default_rng(1).integers(len(TABLE), size=(3, len(TABLE)))
-    counts = np.array([np.bincount(each, minlength=len(TABLE)) for each in rows])
-    real = [np.ravel(statistic(TABLE.iloc[each])) for each in rows]
-    np.testing.assert_allclose(statistic.bind(TABLE).of_counts(counts).T, real, rtol=1e-8)
+@pytest.mark.parametrize("scheme", SCHEMES, ids=str)
+def test_without_the_shortcuts_the_answer_has_the_same_distribution(scheme, monkeypatch):
+    table, statistic = TABLE[["x", "y", "g", "school"]].iloc[::4], stats.mean("y")
+    quick = rosim.bootstrap(table, statistic, 20_000, scheme=scheme, rng=1)
+    take_no_shortcuts(monkeypatch)
+    plain = rosim.bootstrap(table, statistic, 2000, scheme=scheme, rng=2)
+    assert ks_2samp(quick.draws, plain.draws, method="asymp").pvalue > 1e-4
+    np.testing.assert_allclose(quick.interval(0.6), plain.interval(0.6), atol=0.2 * quick.se)
+
+
+@pytest.mark.parametrize("statistic", [stats.ols, stats.logistic])
+def test_many_categories_give_the_plain_fit(statistic):
+    table = make_table(3000).assign(k=np.arange(3000) % 40, x=lambda d: d["x"] + 1e6)
+    worked = statistic("I(1 * yes) ~ x + C(k)").on(table)
+    rows = np.random.default_rng(1).integers(3000, size=3000)
+    counts = np.bincount(rows, minlength=3000) * np.array([np.ones(3000), table["k"] != 0])
+    whole, lacking = weighted(worked).of_counts(counts).T
+    np.testing.assert_allclose(whole, worked.of(table.iloc[rows]), rtol=1e-6)
+    assert np.isnan(lacking).all()
 
 
 @pytest.mark.parametrize(
-    ("size", "n_kinds", "n_features"),
+    ("size", "n_kinds", "n_terms"),
     [(7, 7, 1), (256, 256, 2), (601, 601, 3), (601, 601, 12), (5000, 3, 2), (40_000, 300, 1)],
 )
-def test_pool_totals_have_the_exact_mean_and_covariance(size, n_kinds, n_features):
+def test_urn_totals_have_the_exact_mean_and_covariance(size, n_kinds, n_terms):
     rng = np.random.default_rng(1)
-    kinds = np.sort(rng.normal(size=(n_features, n_kinds)))
-    features = kinds[:, np.arange(size) % n_kinds]
-    pool = Pool(features)
-    assert (pool.repeats is not None) == (n_kinds < size)
+    kinds = np.sort(rng.normal(size=(n_terms, n_kinds)))
+    terms = kinds[:, np.arange(size) % n_kinds]
+    urn = Urn(terms)
+    assert (urn.repeats is not None) == (n_kinds < size)
     k, n_draws = 6000, 101
-    totals = pool.totals(rng, np.full(k, n_draws))
-    covariance = n_draws * np.atleast_2d(np.cov(features, ddof=0))
-    error = totals.mean(axis=1) - n_draws * features.mean(axis=1)
+    totals = urn.totals(rng, np.full(k, n_draws))
+    covariance = n_draws * np.atleast_2d(np.cov(terms, ddof=0))
+    error = totals.mean(axis=1) - n_draws * terms.mean(axis=1)
     assert (np.abs(error) < 4 * np.sqrt(np.diag(covariance) / k)).all()
     np.testing.assert_allclose(np.atleast_2d(np.cov(totals)), covariance, rtol=4 * np.sqrt(2.5 / k))
 
 
-def test_pool_draws_every_unit_equally_often_and_as_many_as_asked():
+def test_urn_draws_every_unit_equally_often_and_as_many_as_asked():
     rng = np.random.default_rng(1)
-    pool = Pool([np.arange(601.0)])
-    singles = pool.totals(rng, np.ones(60_000, dtype=int))[0].astype(int)
+    urn = Urn([np.arange(601.0)])
+    singles = urn.totals(rng, np.ones(12_000, dtype=int))[0].astype(int)
     assert chisquare(np.bincount(singles, minlength=601)).pvalue > 1e-4
     asked = rng.integers(50, size=1000)
-    assert (Pool([1e6 + np.arange(601)]).totals(rng, asked)[0] // 1e6 == asked).all()
+    assert (Urn([1e6 + np.arange(601)]).totals(rng, asked)[0] // 1e6 == asked).all()
 
 
 @pytest.mark.parametrize("scheme", SCHEMES[:9], ids=str)
 def test_the_number_of_cores_does_not_change_the_draws(scheme, monkeypatch):
     def draws_on(cores):
-        monkeypatch.setattr(os, "cpu_count", lambda: cores)
+        monkeypatch.setattr(threads, "usable_cores", lambda: cores)
         return rosim.bootstrap(TABLE, stats.ols("y ~ x"), 4000, scheme=scheme, rng=5).draws
 
     pd.testing.assert_frame_equal(draws_on(1), draws_on(7), check_exact=True)

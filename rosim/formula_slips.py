@@ -1,0 +1,62 @@
+"""Refuse a formula that is written from habit, and would fail oddly or fit another model."""
+
+import re
+
+# A name in backticks, a piece of text in quotes, or a bare name or number with any dots in it.
+TOKEN = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|[\w.]+""")
+
+SQUARE = "For a square, write I(x**2) or I((x - 5)**2)"
+ARITHMETIC = "Arithmetic goes inside I(), as in I(y - z), I(x / 100) or I(x * x)"
+
+# What R, Stata and textbooks write, as it looks anywhere outside quotes.
+HABITS = {
+    r"(?<![\w.])\.(?![\w.])": "Name the predictors in place of the dot: 'y ~ x + z'",
+    r"\b(factor|as\.character)\(": "For categories, write C(x)",
+    r"\brelevel\(": "To choose the reference, write C(x, contr.treatment(base='a'))",
+    r"\bln\(": "For the natural logarithm, write log(x)",
+    r"\bcbind\(": "For counts of yes and no, write 'yes + no ~ x'",
+    r"\bifelse\(": "For a yes or no term, write I(x > 0)",
+    r"\boffset\(": "There are no offsets. In least squares, write 'I(y - z) ~ x'",
+    r"%in%": "For one of several values, write I(x.isin([1, 2]))",
+    r"\$": "Name the columns alone, as in 'y ~ x'",
+    r"#": "For an interaction, write x * z",
+    r"[({][^()]*\^|\)\s*\^[^+~(]*\)": SQUARE,
+}
+
+# The same for a formula's outline, in which each name or call is x and each other number is 2.
+OUTLINES = {
+    r"\|": "For a level for each group, write stats.ols('y ~ x', absorb='group')",
+    r"(x|\(x\)|\([^()]*[-12][^()]*\))(\*\*|\^)": f"That makes no power. {SQUARE}",
+    r"(?<![*^])2|[*^][12][*/:]|(?<!\*)\*2|[/:]1|x[-*/:][^~]*~|\)[-*/:][^~]*~": ARITHMETIC,
+}
+
+
+def check_slips(formula: str) -> None:
+    unquoted = TOKEN.sub(lambda token: "x" if token[0][0] in "`'\"" else token[0], formula)
+    for text, slips in [(unquoted, HABITS), (_outline(unquoted), OUTLINES)]:
+        for pattern, advice in slips.items():
+            if re.search(pattern, text):
+                raise ValueError(f"Cannot use the formula {formula!r}. {advice}.")
+    if re.search(r"(?<![\w.(])([\w.]+)\s*[*:]\s*\1(?![\w.(])", _without_calls(unquoted)):
+        raise ValueError(f"In {formula!r}, a term times itself is only that term. {SQUARE}.")
+
+
+def _outline(formula: str) -> str:
+    def letter(token: re.Match[str]) -> str:
+        is_number = re.fullmatch(r"[\d.]+(e\d+)?", token[0])
+        return "x" if not is_number else token[0] if token[0] in ("0", "1") else "2"
+
+    return TOKEN.sub(letter, _without_calls(formula)).replace(" ", "")
+
+
+def _without_calls(formula: str) -> str:
+    """The formula with a name of its own in place of each piece of Python code."""
+    kept, depth = "", 0
+    for place, character in enumerate(formula):
+        is_call = character == "{" or (character == "(" and re.search(r"\w$", kept))
+        if depth or is_call:
+            kept += "" if depth else f"call{place}"
+            depth += (character in "({") - (character in ")}")
+        else:
+            kept += character
+    return kept

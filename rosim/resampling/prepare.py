@@ -1,0 +1,111 @@
+"""Check, before any draw is made, that the data, the statistic and the scheme go together."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rosim.columns import Data, as_data
+from rosim.dense import Dense
+from rosim.inputs import RosimWarning, state_of
+from rosim.rows import has_labels
+from rosim.schemes import Clusters
+from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
+from rosim.stats.base import Statistic, Undefined
+from rosim.stats.function import as_statistic, quietly
+
+
+def as_sample(data: Any) -> Data:
+    """The user's data, checked, and safe from later changes to theirs."""
+    if isinstance(data, Dense):
+        raise TypeError(
+            f"These dense points rest on {len(data.raw):,} real observations. Resampling them as "
+            "if all were real would give an interval that is far too narrow. Use dense.raw."
+        )
+    if isinstance(data, tuple | list) and data and _are_samples(data):
+        raise TypeError(
+            f"The data are a {type(data).__name__} of arrays. Pass one array, or one DataFrame "
+            "with a row for each observation; stats.difference and stats.ratio compare two groups "
+            "of its rows. If each array really is one observation, pass np.array(data)."
+        )
+    sample = as_data(data)
+    if len(sample) < 2 or sample.size == 0:
+        have = "only one observation" if sample.size else "no observations"
+        raise ValueError(f"The data have {have}. At least two rows are needed.")
+    return sample.copy()
+
+
+def _are_samples(items: tuple | list) -> bool:
+    """A list of rows is longer than it is wide. A few long ones are samples, side by side."""
+    is_array = pd.api.types.is_list_like(items[0]) and not isinstance(items[0], dict)
+    return is_array and (isinstance(items, tuple) or len(items) <= max(2, len(items[0])))
+
+
+def prepare(data: Data, statistic: Any, scheme: Scheme) -> tuple[Data, Statistic, Units]:
+    """The data to resample, the statistic worked out on them, and the scheme's units."""
+    units = scheme.units(data)
+    with quietly():
+        worked = as_statistic(statistic).on(data)
+    scheme.check(units, worked.columns, worked.categories)
+    if isinstance(scheme, RowScheme) and not isinstance(data, np.ndarray):
+        data = _with_fitting_index(data, worked, units)
+    if isinstance(scheme, Clusters) and worked.is_function:
+        # The resample that holds each cluster once, under new numbers, must give the estimate.
+        once = scheme.renumbered(data.copy(), units, units.n - 1 - units.of_row)
+        if not gives_estimate(worked, once, rtol=1e-3) and gives_estimate(worked, data.copy()):
+            scheme.check(units, set(units.groups.columns), set())  # type: ignore[union-attr]
+    return data, worked, units
+
+
+def _with_fitting_index(data: Any, statistic: Statistic, units: Units) -> Data:
+    """Repeated labels upset much of pandas, so they travel with their rows only if they matter.
+
+    They matter if the resample that holds each row once needs them to give the estimate.
+    """
+    if not statistic.is_function:
+        return data.reset_index(drop=True)
+    if has_labels(data):
+        # Text in their place makes a slice or a date's month fail, where numbers might pass.
+        matter = not gives_estimate(statistic, data.set_axis(np.arange(len(data)).astype(str)))
+        matter = matter and gives_estimate(statistic, data.copy())  # It may only be random.
+    else:
+        backwards = data.iloc[::-1].copy()
+        matter = not gives_estimate(statistic, backwards.reset_index(drop=True))
+        matter = matter and gives_estimate(statistic, backwards)
+    if not matter:
+        return data.reset_index(drop=True)
+    if units.groups:
+        raise ValueError(
+            f"Your function reads the data's index, which loses its meaning when {units.name}s are "
+            "joined. Make it a column with data.reset_index(), and read that column."
+        )
+    return data if has_labels(data) else data.rename_axis("index")
+
+
+def gives_estimate(statistic: Statistic, resample: Data, rtol: float = 1e-9) -> bool:
+    try:
+        with quietly():
+            value = statistic.of(resample)
+    except (TypeError, ValueError):  # It returned something else altogether.
+        return False
+    close = not isinstance(value, Undefined) and np.isclose(value, statistic.estimate, rtol, 0)
+    return bool(np.all(close))
+
+
+def check_own_scheme(scheme: Any, data: Data, n_jobs: int | None) -> None:
+    """A function that ignores its `rng` may make the same data set again and again."""
+    if not isinstance(scheme, OwnScheme):
+        return
+    rng = np.random.default_rng(0)
+    before = state_of(rng)
+    first, second = map(pd.DataFrame, scheme.resamples(data, None, rng, 2))
+    if state_of(rng) != before:
+        return
+    problem = "Your function never uses the rng that it is given"
+    cure = "remove any default_rng(...) or seed(...) from it, and draw from its second argument."
+    if n_jobs not in (None, 1):
+        raise ValueError(f"{problem}, so the jobs would repeat one another. To mend that, {cure}")
+    if first.equals(second):
+        message = f"{problem}, and makes the same data every time. Re-seeding does this: {cure}"
+        warnings.warn(message, RosimWarning, stacklevel=3)

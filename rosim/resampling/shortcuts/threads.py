@@ -1,0 +1,86 @@
+"""Run batches side by side. NumPy releases the GIL, so threads are enough."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from rosim.inputs import Rng
+from rosim.progress import progress
+from rosim.resampling.batches import SLICE, Batches, Job
+
+
+@dataclass(frozen=True)
+class Threaded(Batches):
+    work: int
+    """About how many numbers one draw touches."""
+
+    def then(self, finish: Callable[[np.ndarray], np.ndarray]) -> "Threaded":
+        return replace(self, draw=lambda rng, k: finish(self.draw(rng, k)))
+
+    def run(self, n_sims: int, rng: Rng, n_jobs: int | None) -> Iterator[np.ndarray]:
+        # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones
+        # and stops returning it to the system. Without this line, page faults can triple the time.
+        np.empty(16_000_000, dtype=np.uint8)
+        is_heavy = self.work * n_sims >= 1_000_000  # Otherwise threads cost more than they save.
+        size = min(self.size, (n_sims + 1) // 2) if is_heavy else self.size
+        jobs = replace(self, size=size).jobs(n_sims, rng)
+        # Every thread holds its own temporary arrays, so wide draws get few.
+        most = n_jobs if n_jobs and n_jobs > 0 else min(8, max(2, 2_000_000 // self.work))
+        with one_blas_thread(), _threads(min(most, usable_cores()) if is_heavy else 1) as each:
+            yield from progress(each(_ignoring_nan, jobs), len(jobs), "resampling")
+
+
+def sliced(draw: Callable[[Rng, int], np.ndarray], width: int) -> Threaded:
+    """Batches for a `draw` that makes arrays of `width` numbers for each of its draws."""
+    step = max(1, SLICE // width)
+
+    def in_slices(rng: Rng, k: int) -> np.ndarray:
+        return np.hstack([draw(rng, min(step, k - done)) for done in range(0, k, step)])
+
+    return Threaded(in_slices, max(1, 16 * SLICE // width), width)
+
+
+def _ignoring_nan(job: Job) -> Any:
+    with np.errstate(all="ignore"):  # An undefined draw is NaN, and is counted later.
+        return job()
+
+
+@contextmanager
+def _threads(n: int) -> Iterator[Any]:
+    if n == 1:
+        yield map
+        return
+    threads = ThreadPoolExecutor(n)
+    try:
+        yield threads.map
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)  # An interrupt need not wait.
+
+
+@cache
+def usable_cores() -> int:
+    """The cores that this process may use, which on a shared host are far from all of them."""
+    import joblib
+
+    return joblib.cpu_count()
+
+
+def one_blas_thread() -> Any:
+    """A context in which matrix products use one thread.
+
+    Their own threads would compete with ours, and would add numbers up in an order that depends
+    on the number of cores.
+    """
+    return _blas().limit(limits=1)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -1,0 +1,76 @@
+"""The scheme that draws whole groups."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rosim.columns import Data
+from rosim.inputs import Rng
+from rosim.rows import group_by, take_each, with_column
+from rosim.schemes.base import RowScheme, Units
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters(RowScheme):
+    """Draw whole groups with replacement. Right when rows in a group are alike.
+
+    With `within=True`, each drawn group's rows are then resampled too. `by` is a column's name,
+    a list of names, or one label for each row, in the rows' order. A group that is drawn twice
+    counts as two: in a resample, the column of labels (the last, of several) numbers them from 0.
+    """
+
+    by: Any
+    within: bool = False
+
+    def units(self, data: Data) -> Units:
+        clusters = group_by(data, self.by)
+        if len(clusters) < 2:
+            raise ValueError(
+                "There is a single cluster, so nothing shows how clusters differ. To learn about "
+                "this one cluster alone, use schemes.Rows()."
+            )
+        caption = f"{len(clusters):,} clusters" + " and then their rows" * self.within
+        return Units(len(data), "cluster", clusters, caption=caption)
+
+    def rows(self, units: Any, rng: Rng, k: int) -> list[np.ndarray]:
+        clusters = units.groups
+        chosen = rng.integers(units.n, size=k * units.n)
+        sizes = clusters.sizes[chosen]
+        ends = np.cumsum(sizes)
+        if self.within:
+            places = rng.integers(np.repeat(sizes, sizes))
+        else:
+            places = np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)
+        rows = clusters.order[np.repeat(clusters.starts[chosen], sizes) + places]
+        return np.split(rows, ends[units.n - 1 : -1 : units.n])
+
+    def resamples(self, data: Data, units: Any, rng: Rng, k: int) -> Iterator[Data]:
+        picks = self.rows(units, rng, k)
+        for rows, resample in zip(picks, take_each(data, picks), strict=True):
+            share = 1 / units.groups.sizes[units.of_row[rows]]  # Each cluster's rows add up to 1.
+            yield self.renumbered(resample, units, (np.cumsum(share) - share / 2).astype(int))
+
+    def units_in(self, resample: Data, units: Any) -> Units:
+        if not units.groups.columns:
+            raise ValueError(
+                "For this the clusters' labels must be a column: put them in a DataFrame beside "
+                "the values, and give schemes.Clusters that column's name."
+            )
+        return Clusters(units.groups.columns[-1], self.within).units(resample)
+
+    def renumbered(self, data: Data, units: Any, numbers: np.ndarray) -> Data:
+        """The data with these numbers in place of the clusters' labels."""
+        columns = units.groups.columns
+        return with_column(data, columns[-1], numbers) if columns else data
+
+    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
+        for name in columns & set(units.groups.columns[-1:]):
+            raise ValueError(
+                f"The statistic uses {name!r}, which labels the clusters. Each resample has other "
+                "clusters, so a particular label means nothing there. To give each cluster a level "
+                "of its own in a regression, take it out of the formula and write "
+                f"stats.ols(formula, absorb={name!r}). If the label is also a measurement, such as "
+                "a year, copy it to a new column for the statistic to use as a number."
+            )

@@ -1,0 +1,89 @@
+"""The scheme that keeps the predictors and redraws the errors."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rosim.columns import Data
+from rosim.formulas import Formula, parse
+from rosim.inputs import Rng
+from rosim.least_squares import Predictors
+from rosim.rows import coin_tosses, with_each
+from rosim.schemes.base import Scheme, Units
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit(Units):
+    """Rows as units, each with its fitted value and its residual."""
+
+    response: str
+    response_columns: set[Hashable]
+    fitted: np.ndarray
+    residuals: np.ndarray
+
+
+@dataclass(frozen=True)
+class Residuals(Scheme):
+    """Fit `formula` by least squares, keep the fitted values, and add redrawn residuals.
+
+    Residuals are drawn with replacement, which is right when all rows have the same spread. With
+    `wild=True` each row keeps its own residual and gets a random sign, so spreads may differ.
+    """
+
+    formula: str
+    wild: bool = False
+
+    def __post_init__(self) -> None:
+        parse(self.formula)
+
+    def units(self, data: Data) -> Fit:
+        formula = Formula(self.formula, data)
+        y, predictors = formula.response(data), Predictors(formula.right.known, formula.right.names)
+        residuals = predictors.residuals(y)
+        if self.wild and (alone := predictors.leverage() > 1 - 1e-9).any():
+            raise ValueError(
+                f"Row {alone.argmax()} (counting from 0) has a coefficient to itself, as the only "
+                "row of a category does, so nothing can be known of its spread. Leave it out, or "
+                "merge its category with another. If all rows have one spread, use wild=False."
+            )
+        return Fit(
+            len(data),
+            n_fitted=len(predictors.q),
+            caption="{n:,} residuals" + " by random signs" * self.wild,
+            response=formula.left.names[0],
+            response_columns=formula.left.columns,
+            fitted=y - residuals,
+            # Without an intercept the residuals need not average 0, as errors must.
+            residuals=residuals if self.wild else residuals - residuals.mean(),
+        )
+
+    def responses(self, fit: Fit, rng: Rng, k: int) -> np.ndarray:
+        """The response in each of k resamples."""
+        if self.wild:
+            return fit.fitted + fit.residuals * (2 * coin_tosses(rng, k, fit.n) - 1)
+        return fit.fitted + fit.residuals.take(rng.integers(fit.n, size=(k, fit.n)), mode="wrap")
+
+    def resamples(self, data: Data, units: Fit, rng: Rng, k: int) -> Iterator[Data]:
+        if units.response_columns != {units.response}:
+            raise ValueError(
+                f"The residuals belong to {units.response}, which is not a column, so only "
+                "stats.ols with that same response can use them. Add it to the data as a column, "
+                "and name that column in the formula."
+            )
+        return with_each(data, units.response, self.responses(units, rng, k).ravel())
+
+    def units_in(self, resample: Data, units: Fit) -> Fit:
+        return self.units(resample)
+
+    def check(self, units: Fit, columns: set[Hashable], counts: set[Hashable]) -> None:
+        if counts & units.response_columns:
+            raise ValueError(
+                "Resampling residuals makes responses such as 0.37, and this statistic needs yes "
+                "or no, or other categories. Use schemes.Rows() or schemes.Clusters."
+            )
+        if columns and not columns & units.response_columns:
+            raise ValueError(
+                f"Resampling residuals changes only {units.response}, which the statistic does not "
+                "use: every resample would give the same answer. Use schemes.Rows()."
+            )

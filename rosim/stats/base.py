@@ -1,0 +1,92 @@
+"""What a statistic is: the columns that it reads, and its formula. It knows no scheme."""
+
+import copy
+from collections.abc import Hashable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from rosim.columns import Data, as_data, as_numbers, get_column
+
+
+class Undefined(NamedTuple):
+    """What stands for the statistic of a resample in which it does not exist."""
+
+    reason: str = ""
+    lacks_label: bool = False
+
+
+class Statistic:
+    """A statistic from `rosim.stats`. Call it on data like any other function."""
+
+    names: Any = None
+    """The names of its values, if there are several."""
+    bounds = (-np.inf, np.inf)
+    is_smooth: bool | None = True
+    """Whether a small change in the data changes it little, as a jackknife needs. None: unknown."""
+    is_function = False
+    """Whether a function of the user's is called, so that its columns are not known."""
+    alternative = "two-sided"
+    """Which of its tails speaks against a null hypothesis."""
+    centred = False
+    """Whether it ignores where 0 is, so that its columns can be centred to keep their digits."""
+    undefined_when = ""
+    cure = ""
+    """What avoids undefined draws, when rows are independent."""
+
+    def __init__(self, label: str, *columns: Hashable | None) -> None:
+        if not all(isinstance(column, Hashable) for column in columns):
+            raise TypeError(
+                "This builds a statistic from a column's name, such as 'income', not from its "
+                "values. The data go to bootstrap, or in a second pair of brackets."
+            )
+        named = [column for column in columns if column is not None]
+        self.label = f"{label} of {' and '.join(map(str, named))}" if named else label
+        self.wanted, self.columns = columns, set(named)
+        self.categories: set[Hashable] = set()
+        """Those of its columns that must hold labels or counts, and no numbers in between."""
+
+    def read(self, data: Data) -> list[Any]:
+        """The checked numbers that the formula takes."""
+        return [as_numbers(get_column(data, name), centred=self.centred) for name in self.wanted]
+
+    def formula(self, *arrays: Any) -> Any:
+        raise NotImplementedError
+
+    def on(self, data: Data) -> Self:
+        """A copy that has been worked out on the data, and so has `arrays` and an `estimate`."""
+        worked = copy.copy(self)
+        worked.work_out(data)
+        return worked
+
+    def work_out(self, data: Data) -> None:
+        self.arrays = self.read(data)
+        self.estimate = np.atleast_1d(self.formula(*self.arrays))
+
+    def of(self, resample: Data) -> Any:
+        """Its value in a resample of the data that it was worked out on."""
+        try:
+            return self.formula(*self.read(resample))
+        except ValueError as error:
+            return Undefined("" if self.undefined_when else str(error))
+
+    def leaves(self) -> list[tuple[str, Any, "Statistic"]]:
+        """The name, rows and statistic of each group that it compares, or else of all the data."""
+        return [("", None, self)]
+
+    def __call__(self, data: Any) -> float | pd.Series:
+        worked = self.on(as_data(data))
+        return labelled(worked.estimate, worked.names)
+
+    def __repr__(self) -> str:
+        return f"<{self.label}>"
+
+
+def labelled(values: np.ndarray, names: pd.Index | None) -> Any:
+    """One number as a float, or several as a Series. Rows of draws as an array or a DataFrame."""
+    if names is None:
+        return float(values[0]) if values.ndim == 1 else values[0].copy()
+    if values.ndim == 1:
+        return pd.Series(values, names, copy=True)
+    return pd.DataFrame(values.T, columns=names, copy=True)

@@ -1,0 +1,188 @@
+"""Any Python function as a statistic."""
+
+import difflib
+import numbers
+import warnings
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rosim.columns import (
+    Data,
+    as_numbers,
+    check_complete,
+    holds_numbers_as_text,
+    listed,
+    no_such_column,
+    text_problem,
+)
+from rosim.inputs import check_function
+from rosim.stats.base import Statistic, Undefined
+from rosim.stats.columns import mean, median, sd
+
+
+def as_statistic(statistic: Any) -> Statistic:
+    if isinstance(statistic, Statistic):
+        return statistic
+    check_function(statistic, "The statistic", "np.mean, not np.mean(x)")
+    if isinstance(statistic, type) and issubclass(statistic, Statistic):
+        name = statistic.__name__
+        raise TypeError(f"stats.{name} builds a statistic, so call it first: stats.{name}(...).")
+    return Function(statistic)
+
+
+class Function(Statistic):
+    is_smooth, is_function = None, True
+    is_list = counts_labels = False
+    undefined_when = "Your function failed there, or gave NaN or infinity."
+    cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        name = getattr(function, "__name__", "<lambda>")
+        super().__init__("statistic" if name == "<lambda>" else name)
+        self.function = function
+
+    def on(self, data: Data) -> Any:
+        """NumPy's mean, median and std of one column are our own, with NumPy's divisor."""
+        ours = {"mean": mean, "median": median, "std": sd}.get(self.label)
+        if ours and self.function is getattr(np, self.label):
+            if data.size == len(data):
+                statistic = ours()
+                vars(statistic).update(label=self.label, ddof=0)
+                return statistic.on(data)
+            if isinstance(data, pd.DataFrame):
+                raise ValueError(
+                    f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one "
+                    "to use, as in stats.mean('income'), stats.median('income') or "
+                    "stats.sd('income')."
+                )
+        return super().on(data)
+
+    def work_out(self, data: Data) -> None:
+        columns = columns_of(data)
+        if not isinstance(data, pd.DataFrame) and holds_numbers_as_text(*columns):
+            as_numbers(*columns)
+        try:
+            with quietly():
+                result = self.function(data.copy())
+        except Exception as error:
+            _explain(error, data)
+            raise
+        self.estimate, self.names = as_values(result)
+        self.is_list = isinstance(self.names, pd.RangeIndex) and not isinstance(result, pd.Series)
+        # A label that is absent from a table of counts was counted 0 times.
+        counted = getattr(result, "name", None) in ("count", "proportion")
+        self.counts_labels = isinstance(result, Counter) or counted
+        if not np.isfinite(self.estimate).all():
+            gaps = "".join(f" {problem}" for problem in gaps_in(data))
+            raise ValueError(
+                "The statistic is undefined on the data themselves: your function returns "
+                f"{self.estimate.squeeze()}. Look for an empty group, a division by 0, a constant "
+                f"column or a gap.{gaps}"
+            )
+
+    def of(self, resample: Data) -> Any:
+        try:
+            result = self.function(resample)
+        except MemoryError:
+            raise
+        except Exception as error:
+            reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
+            return Undefined(reason, lacks_label=isinstance(error, KeyError))
+        if isinstance(result, float) or result is None:
+            return np.nan if result is None else result
+        values, names = as_values(result)
+        if self.names is None or self.is_list or names is None:
+            if len(values) != len(self.estimate):
+                raise ValueError(
+                    f"Your function returns {len(self.estimate)} numbers for the data, but "
+                    f"{len(values)} for a resample. Return the same number of them every time, or "
+                    "a dict that names each."
+                )
+            return values
+        if names.equals(self.names):
+            return values
+        absent = self.names.difference(names, sort=False)
+        if len(absent) and not self.counts_labels:
+            return Undefined(f"Its result lacked {listed(absent)}.", lacks_label=True)
+        return pd.Series(values, names).reindex(self.names, fill_value=0).to_numpy()
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Silence "mean of empty slice" and its kin. Undefined results are reported once, later."""
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore", RuntimeWarning)
+        yield
+
+
+def as_values(result: Any) -> tuple[np.ndarray, pd.Index | None]:
+    """What a function returned, as numbers and, if there are several, their names."""
+    if hasattr(result, "_asdict"):
+        result = result._asdict()
+    if isinstance(result, Mapping):
+        result = pd.Series(result)
+    try:
+        values = np.asarray(result)
+    except ValueError:  # Lists of unequal length
+        values = np.array(None)
+    is_numbers = values.dtype.kind in "biuf" or (
+        values.dtype == object and all(isinstance(x, numbers.Number) for x in values.flat)
+    )
+    if not is_numbers or values.size == 0 or (values.ndim > 1 and values.size > 1):
+        raise TypeError(
+            "The statistic must return a number, or a list, dict or Series of numbers. "
+            + _returned(result, values)
+        )
+    values = values.astype(float).ravel()
+    if isinstance(result, pd.Series):
+        return values, result.index
+    return values, pd.RangeIndex(len(values)) if len(values) > 1 else None
+
+
+def _returned(result: Any, values: np.ndarray) -> str:
+    if values.dtype.kind in "mM" or isinstance(result, timedelta | date):
+        return (
+            "Yours returned a duration or a date. For a number of days, divide a duration by "
+            "pd.Timedelta(days=1); from a date, first subtract a fixed one."
+        )
+    if values.ndim > 1:
+        return f"Yours returned a table of shape {values.shape}. Pick cells from it."
+    if hasattr(result, "params"):
+        return "Yours returned a fitted model. Return its coefficients: fit.params."
+    return f"Yours returned {repr(result)[:60]}."
+
+
+def columns_of(data: Data) -> list[pd.Series]:
+    if isinstance(data, pd.DataFrame):
+        return [column for _, column in data.items()]
+    return [pd.Series(data.ravel()) if isinstance(data, np.ndarray) else data]
+
+
+def gaps_in(data: Data) -> Iterator[str]:
+    """For each column with missing or infinite values, how many and how to drop them."""
+    for column in columns_of(data):
+        try:
+            check_complete(column)
+        except ValueError as problem:
+            yield str(problem)
+
+
+def _explain(error: Exception, data: Data) -> None:
+    """Say so if the function may have failed on a misspelt, misread or incomplete column."""
+    name: Hashable = error.args[0] if isinstance(error, KeyError) and error.args else None
+    name = error.name if isinstance(error, AttributeError) else name
+    if isinstance(name, str) and isinstance(data, pd.DataFrame):
+        name = name.removeprefix("Column not found: ")  # groupby's wording
+        columns = [str(column).lower() for column in data.columns]
+        if name not in data.columns and difflib.get_close_matches(name.lower(), columns):
+            raise ValueError(no_such_column(name, data)) from error
+    if isinstance(error, TypeError | ValueError):
+        text = filter(holds_numbers_as_text, columns_of(data))
+        for problem in [*map(text_problem, text), *gaps_in(data)]:
+            error.add_note(f"A possible cause: {problem}")
