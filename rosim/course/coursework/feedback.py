@@ -14,7 +14,8 @@ body {{font: 1rem/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto
 table {{border-collapse: collapse; width: 100%}} h2 {{margin-top: 2em}}
 th, td {{text-align: left; vertical-align: top; padding: .4em 1em .4em 0}}
 tr {{border-top: 1px solid #ccc}}
-td, p {{white-space: pre-wrap}} td:last-child {{overflow-wrap: anywhere; width: 60%}}
+td, p {{white-space: pre-wrap}} td:nth-child(2):not(:last-child) {{white-space: nowrap}}
+td:last-child {{overflow-wrap: anywhere; width: 55%}}
 </style>{body}</html>"""
 
 
@@ -75,7 +76,7 @@ def _class(problem_set: ProblemSet, marked: list[Marks]) -> Iterator[str]:
         rows.append((f"{k + 1}. {task.title}", f"{right} ({right / len(marked):.0%})", commonest))
     yield _table(["Question", "Right", "Commonest reasons for no mark"], rows)
     for k, task in enumerate(problem_set.essays):
-        yield _tag("h3", task.title) + _tag("p", task.wording)
+        yield _tag("h3", task.title) + _tag("p", " ".join(task.wording.split()))
         answers = [(r.student_id or r.file, r.essays[k] or "(no answer)") for r in marked]
         yield _table(["Student", "Answer"], answers)
 

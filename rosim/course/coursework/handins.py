@@ -82,7 +82,9 @@ def _in_file(name: str, opener: Callable[[], Any], limit: int, depth: int) -> Fo
         else:
             with opener() as file:
                 # Seeking within a zip's member unpacks it again each time.
-                whole = io.BytesIO(file.read(MAX_INNER_ZIP)) if depth > 1 else file
+                whole = io.BytesIO(file.read(limit)) if depth > 1 else file
+                if depth > 1 and file.read(1):
+                    raise ValueError(f"larger than the limit of {limit // 10**6} MB: unpack it")
                 yield from _in_zip(whole, f"{name}/", limit, depth)
     except ValueError as error:
         yield name, str(error)

@@ -2,9 +2,9 @@
 
 import ast
 import contextlib
+import dis
 import inspect
 import re
-import symtable
 import tempfile
 from typing import Any
 
@@ -134,12 +134,12 @@ def _bare(node: Any, is_question: bool) -> str:
 
 def _names(statement: str) -> tuple[set[str], set[str]]:
     """The file's names that a statement defines, and those that it uses. Locals are neither."""
-    tables = [symtable.symtable(statement, "", "exec")]
-    defined = {s.get_name() for s in tables[0].get_symbols() if s.is_assigned() or s.is_imported()}
-    for table in tables:
-        tables += table.get_children()
-    symbols = [symbol for table in tables for symbol in table.get_symbols()]
-    return defined, {s.get_name() for s in symbols if s.is_global() and s.is_referenced()}
+    codes = [compile(statement, "", "exec")]
+    defined = {i.argval for i in dis.get_instructions(codes[0]) if i.opname == "STORE_NAME"}
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+    steps = [step for code in codes for step in dis.get_instructions(code)]
+    return defined, {i.argval for i in steps if i.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
 
 
 def _secrets(tasks: list[Task]) -> set[str]:

@@ -69,7 +69,7 @@ def mark_notebook(notebook: dict[str, Any], named: ProblemSet | None = None) -> 
         named = bundled(str(owner.set))
     if named is None or not _belongs(owner, named):
         which = f"{owner.set} {owner.term}".strip()
-        return Marks([f"made from the set {which[:80]!r}: name its file with --set"], owner.id)
+        return Marks([f"made from the set {which[:80]!r}, which --set does not name"], owner.id)
     result = Marks(remarks, owner.id, named, essays=written.answers(named, notebook))
     faults = defaultdict(list)
     for number, task in enumerate(named.tasks, 1):

@@ -45,28 +45,26 @@ class Trial:
 
 def try_question(problem_set: ProblemSet, number: int, n_ids: int) -> Trial:
     rng, solution = np.random.default_rng(number), problem_set.tasks[number - 1].solution
-    exercises, right, forms = [], [], set()
-    passed: dict[int, tuple[str, float]] = {}
+    exercises, right, fails, forms = [], [], 0, set()
+    mistakes: dict[int, tuple[str, float]] = {}
     for name in (f"s{1001 + i}" for i in range(n_ids)):
         with blaming(f"Question {number} for the ID {name}"):
             question = Paper(problem_set, name).question(number)
             exercises.append(exercise := question._exercise)
-            right.append(
-                exercise.read(solution(question, rng) if solution else answer(exercise, rng))
-            )
-            count = len(right[-1].get("numbers", []))
+            given = solution(question, rng) if solution else answer(exercise, rng)
+            right.append(summary := exercise.read(given))
+            fails += not exercise.passes(summary)
+            count = len(summary.get("numbers", []))
             forms.add(f"draws={exercise.n}" if isinstance(exercise, Draws) else f"count={count}")
             for k, mistake in enumerate(exercise.mistakes):
                 passes = exercise.passes(exercise.read(answer(exercise.made_with(mistake), rng)))
-                passed[k] = mistake.message, passed.get(k, ("", 0))[1] + passes
-            exercise.passes(right[-1])
+                mistakes[k] = mistake.message, mistakes.get(k, ("", 0))[1] + passes
     if len(forms) > 1:
         raise ValueError(f"Question {number} must ask every student for as many numbers or draws.")
-    fails = [not exercise.passes(own) for exercise, own in zip(exercises, right, strict=True)]
     others = range(1, min(n_ids, 11))
     copied = [exercise.passes(right[i - j]) for i, exercise in enumerate(exercises) for j in others]
-    mistakes = {message: count / n_ids for message, count in passed.values()}
-    return Trial(sum(fails) / n_ids, mistakes, sum(copied) / len(copied), forms.pop())
+    shares = {message: passes / n_ids for message, passes in mistakes.values()}
+    return Trial(fails / n_ids, shares, sum(copied) / len(copied), forms.pop())
 
 
 def answer(exercise: Any, rng: np.random.Generator) -> Any:

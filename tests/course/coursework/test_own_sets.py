@@ -20,8 +20,8 @@ from rosim.course.checking import Draws, Exact, Mistake
 from rosim.course.coursework import ProblemSet
 
 SET = ProblemSet("Week 3", name="week3", term="Spring", setup="import numpy as np, rosim")
-MOST = 9000
-SECRET = 7
+MOST = max([x for x in (1, 9000)])
+SECRET = max([x for x in (1, 7)])
 
 def total(rng, n, size):
     return rng.normal(size * SECRET, 3, n)
@@ -188,11 +188,11 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("MOST = 9000", "MOST = 1 / 0", "week3.py, line 7: ZeroDivisionError"),
+        ("(1, 9000)", "(1, 1 / 0)", "week3.py, line 7: ZeroDivisionError"),
         ("Exact(x + SECRET,", "Exact(y,", "Question 2 for the ID s1001, line 30: NameError"),
         ("mine.whole(1, MOST)", "np.random.default_rng().random()", "only from `mine`"),
         ("mine.whole(1, MOST)", "totals(mine.whole(1, 9), '').n", "students must not get"),
-        ("MOST = 9000", "MOST = len(open('week3.py').readlines()) * 99", "file alone"),
+        ("9000", "len(open('week3.py').readlines()) * 99", "file alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),
         ("Add to", "$\\frac{1}{2}$ of", "Put r before"),
     ],

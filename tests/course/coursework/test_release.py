@@ -32,3 +32,15 @@ def test_the_numbers_are_the_releases():
                 for given in rosim.problem_set(number, name).question(k)._given.values():
                     digest.update(np.asarray(given, dtype="<f8").tobytes())
     assert digest.hexdigest()[:16] == "d06d1697cfd89717"
+
+
+@pytest.mark.parametrize("typed", ["", "The legs' errors partly cancel."])
+def test_a_written_answer_in_the_releases_notebook_is_found(typed):
+    texts = [
+        "## In your own words\n\nFind the central 95% interval of each leg in question 5.",
+        typed or "*Double-click here and write two or three sentences.*",
+        "## Handing in\n\n1. From the Kernel menu choose",
+    ]
+    cells = CASES["1-s1001-right"]["notebook"]["cells"]
+    notebook = {"cells": cells + [{"cell_type": "markdown", "source": text} for text in texts]}
+    assert mark_notebook(notebook).essays == [typed]
