@@ -29,7 +29,8 @@ class Roster:
         self.rows = tables[self.delimiter]
         filled = [sum(map(bool, row)) for row in self.rows]
         top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-        self.header, self.body = self.rows[top], [row for row in self.rows[top + 1 :] if any(row)]
+        self.header = self.rows[top]
+        self.body = [row for row in self.rows[top + 1 :] if "".join(row).strip()]
         for row in self.body:
             if any(row[len(self.header) :]):
                 raise ValueError(
