@@ -15,6 +15,7 @@ import numpy as np
 from rosim.course.checking.answers import Unreadable, as_answer
 from rosim.course.checking.compare import Z, departures, is_number_list, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
+from rosim.digits import short
 from rosim.simulation import Coverage
 
 Simulation: TypeAlias = Callable[[np.random.Generator, int], Any]
@@ -23,12 +24,12 @@ Summary: TypeAlias = dict[str, Any]
 SEED = 0x5EED_0F_C4EC
 """For reference simulations, so that one answer always gets one verdict."""
 
+CLEAR = 3
+"""Standard errors beyond which we say which way the draws depart."""
+
 
 class Mistake:
-    """A likely mistake: the sentence that names it, and the part of the exercise it changes.
-
-    `Mistake("That is the variance.", statistic=np.var)`
-    """
+    """A sentence, and what it changes: `Mistake("That is the variance.", statistic=np.var)`."""
 
     def __init__(self, message: str, **changes: Any) -> None:
         self.message, self.changes = message, changes
@@ -54,7 +55,7 @@ class Exercise(ABC):
 
     @abstractmethod
     def describe(self, summary: Summary, right: bool) -> str:
-        """What to say when no listed mistake fits."""
+        """What is true of an answer, whatever its cause."""
 
     def made_with(self, mistake: Mistake) -> "Exercise":
         """The exercise to which the mistaken answer would be right."""
@@ -67,12 +68,15 @@ class Exercise(ABC):
     def passes(self, summary: Summary) -> bool:
         return self.distance(summary) <= 1
 
+    def reasons(self, summary: Summary) -> set[str]:
+        """Every likely cause that fits a wrong answer. One is named only if it has no rival."""
+        return {message for message, other in self._mistaken if other.distance(summary) <= 1}
+
     def judge(self, summary: Summary) -> Verdict:
         if self.passes(summary):
             return Verdict("correct", self.describe(summary, True))
-        fits = [(other.distance(summary), message) for message, other in self._mistaken]
-        distance, message = min(fits, default=(np.inf, ""))
-        return Verdict("wrong", message if distance <= 1 else self.describe(summary, False))
+        fit = self.reasons(summary)
+        return Verdict("wrong", fit.pop() if len(fit) == 1 else self.describe(summary, False))
 
 
 @dataclass(frozen=True)
@@ -133,21 +137,18 @@ class Draws(Simulated):
         if right:
             return f"Your {summary['n']:,} draws have the right distribution."
         if len(summary["values"]) == 1:
-            return (
-                "All your draws are equal. Each simulation needs fresh random numbers: "
-                "make the generator once, outside the loop, and draw inside it."
-            )
+            return "All your draws are equal. Does each simulation get fresh random numbers?"
         z = departures(summary, self.reference, self.n)
-        low, high = z > Z / 2, z < -Z / 2
+        middle = z[np.searchsorted(summary["up_to"], summary["n"] / 2)]
+        low, high = np.flatnonzero(z > CLEAR), np.flatnonzero(z < -CLEAR)
         wide = np.ptp(summary["values"]) >= np.ptp(np.quantile(self.reference, [0.01, 0.99]))
-        if not (low.any() and high.any()):
-            fault = "tend to be too small" if low.any() else "tend to be too large"
-        elif wide and np.flatnonzero(low).max() < np.flatnonzero(high).min():
+        fault = "have the wrong distribution"
+        if abs(middle) > max(CLEAR, 2 * np.max(-np.sign(middle) * z)):  # and little the other way
+            fault = "tend to be too small" if middle > 0 else "tend to be too large"
+        elif low.size and high.size and low.max() < high.min() and wide:
             fault = "are too spread out"
-        elif np.flatnonzero(high).max() < np.flatnonzero(low).min():
+        elif low.size and high.size and high.max() < low.min():
             fault = "are not spread out enough"
-        else:
-            fault = "have the wrong shape"
         return f"Your draws {fault}, by more than chance explains. Try one simulation by hand."
 
 
@@ -177,17 +178,19 @@ class Numbers(Exercise):
             error = np.array(summary["numbers"], dtype=float) - (low + high) / 2
             return float(np.max(np.abs(error) / ((high - low) / 2)))
 
+    def reasons(self, summary: Summary) -> set[str]:
+        fit, shares = super().reasons(summary), np.array(summary["numbers"]) / 100
+        if np.abs(shares).max() <= 1 and self.passes({"numbers": shares}):
+            fit.add("That looks like a percentage. Divide it by 100.")
+        return fit
+
     def describe(self, summary: Summary, right: bool) -> str:
-        numbers = np.array(summary["numbers"])
-        shown = " and ".join(f"{x:,.0f}" if 1e3 <= abs(x) < 1e15 else f"{x:.4g}" for x in numbers)
+        numbers = summary["numbers"]
+        shown = " and ".join(short(x, commas=True) for x in numbers)
         if len(numbers) > 2:
-            return (
-                f"Your {len(numbers)} numbers {'agree' if right else 'do not all agree'} with ours."
-            )
+            return f"{'All' if right else 'Not all'} your {len(numbers)} numbers agree with ours."
         if right:
             return f"Your answer, {shown}, agrees with ours."
-        if self.passes({"numbers": numbers / 100}):
-            return f"Your answer, {shown}, looks like a percentage. Divide it by 100."
         if len(numbers) > 1:
             return f"At least one of your numbers ({shown}) is too far out."
         side = "small" if numbers[0] < self.limits[0][0] else "large"
@@ -212,13 +215,10 @@ class Estimate(Simulated, Numbers):
             raise Unreadable(f"{n:,} intervals are too few to tell. Use {self.n:,}.", "too few")
         return super().read(answer)
 
-    def judge(self, summary: Summary) -> Verdict:
-        verdict = super().judge(summary)
-        # A lone number does not say how many draws made it, but a near miss suggests too few.
-        if 1 < self.distance(summary) <= 2 and verdict.message == self.describe(summary, False):
-            advice = f"Use at least {self.n:,} draws and do not round. Or look for a small slip."
-            return Verdict("too few", f"Your answer is near ours, but not near enough. {advice}")
-        return verdict
+    def reasons(self, summary: Summary) -> set[str]:
+        # A lone number does not say how many draws made it, so too few could explain a near miss.
+        near = f"That is close. Look for a small slip, use {self.n:,} draws, and do not round."
+        return super().reasons(summary) | ({near} if self.distance(summary) <= 2 else set())
 
 
 @dataclass(frozen=True)
@@ -232,9 +232,7 @@ class Exact(Numbers):
 
     @cached_property
     def truth(self) -> np.ndarray:
-        return np.atleast_1d(
-            np.asarray(self.value() if callable(self.value) else self.value, float)
-        )
+        return np.array(self.value() if callable(self.value) else self.value, float, ndmin=1)
 
     @property
     def limits(self) -> tuple[np.ndarray, np.ndarray]:

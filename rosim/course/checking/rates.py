@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.course.checking.kinds import Exact, Exercise, Mistake, Simulated, Summary
+from rosim.course.checking.kinds import Exact, Exercise, Mistake, Summary
 
 
 def false_failures(exercise: Exercise, repeats: int, fresh: int, rng: np.random.Generator) -> float:
@@ -32,7 +32,6 @@ def _answers(exercise: Any, repeats: int, fresh: int, rng: Any) -> Iterator[Summ
     if isinstance(exercise, Exact):
         yield exercise.read(exercise.truth)
         return
-    assert isinstance(exercise, Simulated)
     runs = [exercise.draw(rng, exercise.n) for _ in range(min(fresh, repeats))]
     pool = np.concatenate(runs)
     for i in range(repeats):

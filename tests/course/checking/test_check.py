@@ -70,7 +70,8 @@ def test_a_bootstrap_result_is_its_draws(rng):
         (lambda rng: rng.normal(195.2, 7, 2000).round(), "not spread out enough"),
         (lambda rng: girls(rng, 2000) + 3, "too large"),
         (lambda rng: girls(rng, 2000) - 3, "too small"),
-        (lambda rng: 195.2 + 10 * rng.choice([-1, 1], 2000), "wrong shape"),
+        (lambda rng: rng.normal(215, 5, 2000).round(), "too large"),
+        (lambda rng: 195.2 + 10 * rng.choice([-1, 1], 2000), "wrong distribution"),
         (lambda rng: np.full(2000, 195), "All your draws are equal"),
         (lambda rng: 400 * (rng.random(2000) < 0.488), "One draw for all."),
         (lambda rng: 400 * (rng.random(500) < 0.488), "One draw for all."),
@@ -95,10 +96,48 @@ def test_estimates_accept_the_exact_answer_and_name_mistakes():
     assert rosim.check(ENDS, binom.interval(0.95, 400, 0.488))
     assert rosim.check(SD, binom.var(400, 0.488)).message == "Variance."
     assert "percentage" in rosim.check(SHARE, 29.8).message
-    assert rosim.check(SHARE, 0.37).status == "too few"
+    assert "use 2,000 draws" in rosim.check(SHARE, 0.37).message
     assert rosim.check(SHARE, 0.7).status == "wrong"
     assert not rosim.check(ENDS, binom.interval(0.8, 400, 0.488))
     assert rosim.check(ENDS, 176).status == "unreadable"
+
+
+def test_a_mistake_is_named_only_if_no_rival_fits():
+    doubled, squared = Mistake("Doubled.", value=4), Mistake("Squared.", value=4.01)
+    assert rosim.check(Exact(2, mistakes=[doubled]), 4).message == "Doubled."
+    both = Exact(2, mistakes=[doubled, squared])
+    assert rosim.check(both, 4).message == "Your answer, 4, is too large."
+    assert rosim.check(both, 4.025).message == "Squared."
+
+
+def test_mistakes_with_one_message_are_no_rivals():
+    exercise = Exact(2, mistakes=[Mistake("Too much.", value=value) for value in (4, 4.01)])
+    assert rosim.check(exercise, 4).message == "Too much."
+
+
+def test_a_percentage_and_too_few_draws_are_rivals_too():
+    inverse = Exact(0.1, mistakes=[Mistake("Upside down.", value=10)])
+    assert rosim.check(inverse, 10).message == "Your answer, 10, is too large."
+    assert rosim.check(Exact(7), 700).message == "Your answer, 700, is too large."
+    ties = Mistake("Ties.", simulate=lambda rng, n: girls(rng, n) > 198)
+    share = Estimate(SHARE.simulate, n=2000, mistakes=[ties])
+    assert rosim.check(share, 0.37).message == "Your answer, 0.37, is too large."
+
+
+@pytest.mark.parametrize(
+    ("shift", "factor", "words"), [(2, 1, "too large"), (0, 1.3, "too spread")]
+)
+def test_a_description_is_never_of_another_fault(shift, factor, words, rng):
+    exercise = Draws(lambda rng, n: rng.normal(0, 10, n), n=2000)
+    for _ in range(200):
+        verdict = exercise.judge(exercise.read(rng.normal(shift, 10 * factor, 2000)))
+        assert verdict or words in verdict.message or "wrong distribution" in verdict.message
+
+
+def test_a_recorded_answer_is_not_correct_but_raises_nothing():
+    verdict = Verdict("recorded", "It will be marked later.")
+    assert not verdict
+    assert verdict.require() is None
 
 
 def test_a_coverage_result_is_its_rate_if_it_has_enough_intervals():
