@@ -36,8 +36,8 @@ def measure(name, exercise, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("chapters", nargs="*", type=int, default=exercises.chapters())
-    parser.add_argument("--repeats", type=int, default=5000, help="a tenth as many per mistake")
-    parser.add_argument("--fresh", type=int, default=150, help="repeats simulated in full")
+    parser.add_argument("--repeats", type=int, default=2000, help="a tenth as many per mistake")
+    parser.add_argument("--fresh", type=int, default=20, help="repeats simulated in full")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     results = [

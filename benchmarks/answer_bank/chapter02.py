@@ -16,7 +16,7 @@ def girls(rng, births, n_sims, fraternal=FRATERNAL, identical=IDENTICAL):
 
 def identical_share(rng, fraternal_girls=0.495**2, identical_girls=0.495, fraternal=FRATERNAL):
     chances = [IDENTICAL * identical_girls, fraternal * fraternal_girls]
-    same, different, _ = rng.multinomial(1_000_000, [*chances, 1 - sum(chances)])
+    same, different, _ = rng.multinomial(5_000_000, [*chances, 1 - sum(chances)])
     return same / (same + different)
 
 
@@ -27,9 +27,9 @@ def births(rng):
 RIGHT = {
     "2.1": {"binomial": lambda rng: 400 + rng.binomial(400, TWINS, 5000)},
     "2.2": {
-        "counts the kinds": lambda rng: girls(rng, 100, 10_000, 0.3, 0.05).std(),
+        "counts the kinds": lambda rng: girls(rng, 100, 50_000, 0.3, 0.05).std(),
         "rosim's model": lambda rng: rosim.models.girls(
-            100, twins=True, p_fraternal=0.3, p_identical=0.05, n_sims=10_000, rng=rng
+            100, twins=True, p_fraternal=0.3, p_identical=0.05, n_sims=50_000, rng=rng
         ).std(),
     },
     "2.3": {"counts the kinds": identical_share},
@@ -47,18 +47,18 @@ WRONG = {
         "one kind for the year": lambda rng: 400 + 400 * (rng.random(5000) < TWINS),
     },
     "2.2": {
-        "swaps the rates": lambda rng: girls(rng, 100, 10_000, 0.05, 0.3).std(),
-        "all twins fraternal": lambda rng: girls(rng, 100, 10_000, 0.35, 0).std(),
-        "keeps 400 births": lambda rng: girls(rng, 400, 10_000, 0.3, 0.05).std(),
-        "the variance": lambda rng: girls(rng, 100, 10_000, 0.3, 0.05).var(),
-        "keeps the old rates": lambda rng: girls(rng, 100, 10_000).std(),
+        "swaps the rates": lambda rng: girls(rng, 100, 50_000, 0.05, 0.3).std(),
+        "all twins fraternal": lambda rng: girls(rng, 100, 50_000, 0.35, 0).std(),
+        "keeps 400 births": lambda rng: girls(rng, 400, 50_000, 0.3, 0.05).std(),
+        "the variance": lambda rng: girls(rng, 100, 50_000, 0.3, 0.05).var(),
+        "keeps the old rates": lambda rng: girls(rng, 100, 50_000).std(),
     },
     "2.3": {
         "all twins": lambda rng: identical_share(rng, 1, 1),
         "the fraternal share": lambda rng: 1 - identical_share(rng),
         "at least one girl": lambda rng: identical_share(rng, 1 - 0.505**2),
         "fraternal twins share a sex": lambda rng: identical_share(rng, 0.495),
-        "two girls given identical": lambda rng: rng.binomial(3333, 0.495) / 3333,
+        "two girls given identical": lambda rng: rng.binomial(16_667, 0.495) / 16_667,
     },
     "2.4": {
         "no twins": lambda rng: rng.binomial(births(rng), 0.488),
@@ -67,4 +67,22 @@ WRONG = {
         "averages two years": lambda rng: (girls(rng, 360, 10_000) + girls(rng, 440, 10_000)) / 2,
         "keeps the clinic's rates": lambda rng: girls(rng, births(rng), 10_000, 0.3, 0.05),
     },
+}
+NAMED = {
+    "2.1": {
+        "only fraternal twins": "The identical twins are missing",
+        "counts girls": "These count only the girls",
+        "one kind for the year": "One draw decided the kind of all",
+    },
+    "2.2": {
+        "the variance": "That is the variance",
+        "keeps the old rates": "That fits the chapter's twin rates",
+    },
+    "2.3": {
+        "all twins": "That is the share among all twins",
+        "the fraternal share": "That is the share that are fraternal",
+        "fraternal twins share a sex": "That is the share among all twins",
+        "two girls given identical": "That is the share of identical twins",
+    },
+    "2.4": {"one size for all years": "Every year here is"},
 }

@@ -59,3 +59,21 @@ WRONG = {
         "the last size tried": lambda rng: rng.gamma(256, 10 / 256, 10_000),
     },
 }
+NAMED = {
+    "3.1": {"one sex for the class": "One draw decided the sex of all"},
+    "3.2": {
+        "the mean's se": "That is the se of the mean",
+        "divides again": "The sd of the medians is the",
+        "the variance": "That is the variance",
+    },
+    "3.3": {
+        "one claim times 20": "This is one claim times 20",
+        "exp of the mean": "The normal draws were averaged before the",
+        "the mean claim": "These are average claims",
+    },
+    "3.4": {
+        "the total": "These are totals",
+        "single waits": "These vary as much as single waits",
+        "normal waits": "These are normal",
+    },
+}

@@ -5,8 +5,8 @@ import numpy as np
 import rosim
 
 
-def waits(rng):
-    return rng.exponential(10, size=10_000)
+def claims(rng):
+    return np.exp(rng.normal(7, 1.5, size=20_000))
 
 
 def spread(z, centre=np.median, typical=np.median):
@@ -33,9 +33,9 @@ def chances(rng, size=10_000):
 
 RIGHT = {
     "4.1": {
-        "times 1.483": lambda rng: 1.483 * spread(waits(rng)),
-        "over 0.675": lambda rng: spread(waits(rng)) / 0.675,
-        "rosim's own": lambda rng: rosim.mad_sd(waits(rng)),
+        "times 1.483": lambda rng: 1.483 * spread(claims(rng)),
+        "over 0.675": lambda rng: spread(claims(rng)) / 0.675,
+        "rosim's own": lambda rng: rosim.mad_sd(claims(rng)),
     },
     "4.2": {"pair by pair": lambda rng: rng.normal(120, 10, 10_000) * rng.normal(80, 8, 10_000)},
     "4.3": {"two steps": lambda rng: rng.binomial(200, chances(rng))},
@@ -43,16 +43,16 @@ RIGHT = {
 }
 WRONG = {
     "4.1": {
-        "no scaling": lambda rng: spread(waits(rng)),
-        "median size, unscaled": lambda rng: np.median(np.abs(waits(rng))),
-        "median size, scaled": lambda rng: 1.483 * np.median(np.abs(waits(rng))),
-        "mean distance, unscaled": lambda rng: spread(waits(rng), typical=np.mean),
-        "mean distance, scaled": lambda rng: 1.483 * spread(waits(rng), typical=np.mean),
-        "distances from the mean": lambda rng: 1.483 * spread(waits(rng), centre=np.mean),
-        "means throughout, unscaled": lambda rng: spread(waits(rng), np.mean, np.mean),
-        "divides by 1.483": lambda rng: spread(waits(rng)) / 1.483,
-        "from the quartiles": lambda rng: 1.483 * half_iqr(waits(rng)),
-        "the sd": lambda rng: waits(rng).std(),
+        "no scaling": lambda rng: spread(claims(rng)),
+        "median size, unscaled": lambda rng: np.median(np.abs(claims(rng))),
+        "median size, scaled": lambda rng: 1.483 * np.median(np.abs(claims(rng))),
+        "mean distance, unscaled": lambda rng: spread(claims(rng), typical=np.mean),
+        "mean distance, scaled": lambda rng: 1.483 * spread(claims(rng), typical=np.mean),
+        "distances from the mean": lambda rng: 1.483 * spread(claims(rng), centre=np.mean),
+        "means throughout, unscaled": lambda rng: spread(claims(rng), np.mean, np.mean),
+        "divides by 1.483": lambda rng: spread(claims(rng)) / 1.483,
+        "from the quartiles": lambda rng: 1.483 * half_iqr(claims(rng)),
+        "the sd": lambda rng: claims(rng).std(),
     },
     "4.2": {
         "variances for sds": lambda rng: rng.normal(120, 100, 10_000) * rng.normal(80, 64, 10_000),
@@ -75,4 +75,26 @@ WRONG = {
             1.483 * np.median(np.abs(rng.normal(size=(5000, 50))), axis=1)
         ),
     },
+}
+NAMED = {
+    "4.1": {
+        "no scaling": "That is the MAD",
+        "median size, unscaled": "That is the median claim",
+        "median size, scaled": "Those distances are from zero",
+        "mean distance, unscaled": "A mean has crept in",
+        "mean distance, scaled": "A mean has crept in",
+        "distances from the mean": "A mean has crept in",
+        "means throughout, unscaled": "A mean has crept in",
+    },
+    "4.2": {
+        "variances for sds": "rng.normal was given the variances",
+        "one draw for both sides": "One draw set both sides",
+        "a known width": "Only the length varies here",
+    },
+    "4.3": {
+        "a known probability": "These vary as if the probability were",
+        "one probability for all runs": "These vary as if the probability were",
+        "no binomial step": "This is 200 times the probability",
+    },
+    "4.4": {"no scaling": "These are MADs", "the sds": "These are the sds"},
 }

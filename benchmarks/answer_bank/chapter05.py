@@ -22,7 +22,7 @@ def hours(rng, level=0.8, method="percentile", groups=("female", "male"), of=sta
 
 
 def bulbs(rng, n=5):
-    return rng.normal(1000, 100, (2000, n))
+    return rng.normal(1000, 100, (10_000, n))
 
 
 def bulb_coverage(rng, n=5, level=0.95):
@@ -36,18 +36,18 @@ def formula_coverage(rng, multiple):
 
 
 RIGHT = {
-    "5.1": {"a table": lambda rng: resamples(rng, minutes, 10_000).mean(axis=1)},
+    "5.1": {"a table": lambda rng: resamples(rng, minutes, 20_000).mean(axis=1)},
     "5.2": {"counts the zeros": lambda rng: (appearances(rng) == 0).sum(axis=1)},
     "5.3": {"as hinted": hours},
     "5.4": {"a table": bulb_coverage},
 }
 WRONG = {
     "5.1": {
-        "no replacement": lambda rng: np.full(10_000, minutes.mean()),
-        "resamples of 10": lambda rng: resamples(rng, minutes, 10_000, 10).mean(axis=1),
-        "never the last person": lambda rng: resamples(rng, minutes[:11], 10_000, 12).mean(axis=1),
-        "medians": lambda rng: np.median(resamples(rng, minutes, 10_000), axis=1),
-        "a normal model": lambda rng: rng.normal(minutes.mean(), minutes.std(), (10_000, 12)).mean(
+        "no replacement": lambda rng: np.full(20_000, minutes.mean()),
+        "resamples of 10": lambda rng: resamples(rng, minutes, 20_000, 10).mean(axis=1),
+        "never the last person": lambda rng: resamples(rng, minutes[:11], 20_000, 12).mean(axis=1),
+        "medians": lambda rng: np.median(resamples(rng, minutes, 20_000), axis=1),
+        "a normal model": lambda rng: rng.normal(minutes.mean(), minutes.std(), (20_000, 12)).mean(
             axis=1
         ),
     },
@@ -71,5 +71,19 @@ WRONG = {
         "20 bulbs": lambda rng: bulb_coverage(rng, 20),
         "1.96 standard errors": lambda rng: formula_coverage(rng, 1.96),
         "the misses": lambda rng: 1 - bulb_coverage(rng),
+    },
+}
+NAMED = {
+    "5.1": {"no replacement": "Every draw is the sample's own mean"},
+    "5.2": {"those who appear": "That counts the people who do appear"},
+    "5.3": {
+        "95%": "That is the 95% interval",
+        "the 20th and 80th percentiles": "That leaves out 20% at each end",
+        "men over women": "That is men over women",
+    },
+    "5.4": {
+        "the expanded interval": "That fits the expanded interval",
+        "20 bulbs": "That fits the expanded interval",
+        "the misses": "That is the share of intervals that",
     },
 }

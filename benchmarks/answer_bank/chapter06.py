@@ -9,7 +9,7 @@ from .resampling import resamples
 survey = rosim.datasets.load("acs12")
 workers = survey.query("employment == 'employed'")
 incomes = workers.query("gender == 'male'")["income"].to_numpy()
-sleep = np.array([7, 8, 6, 8, 5, 7.5, 9, 4])
+sleep = np.array([7, 8, 6, 8, 7, 7.5, 8, 4])
 
 
 def medians(rng, values=incomes):
@@ -17,7 +17,7 @@ def medians(rng, values=incomes):
 
 
 def variances(rng, ddof=0):
-    return resamples(rng, sleep, 20_000).var(axis=1, ddof=ddof)
+    return resamples(rng, sleep, 100_000).var(axis=1, ddof=ddof)
 
 
 def earnings(rng, n_sims=2000):
@@ -70,4 +70,20 @@ WRONG = {
         ),
         "means": lambda rng: rounded(earnings(rng)).mean(axis=1),
     },
+}
+NAMED = {
+    "6.1": {"no change": "That is the percentile interval", "centres it": "That is centred on 30"},
+    "6.2": {"the share of men": "That is the share of men who"},
+    "6.3": {
+        "the wrong sign": "The sign is wrong:",
+        "the sd's bias": "That is the bias of the sd",
+        "no subtraction": "That is the mean of the draws",
+    },
+    "6.4": {
+        "no rounding": "These are medians of the true earnings",
+        "rounds down": "These people all round down",
+    },
+}
+TOO_CLOSE = {
+    "6.4": {"resamples one survey": "Some surveys resample by luck as new ones would fall."}
 }

@@ -14,7 +14,7 @@ speed = np.repeat([10, 15, 20, 25, 30], 3)
 distance = np.array([2.1, 1.8, 2.3, 3.9, 3.4, 4.2, 5.4, 6.3, 5.7, 7.2, 8.6, 7.7, 7.4, 12.9, 9.8])
 
 
-def pairs(rng, x=hours, y=income, n_sims=2000):
+def pairs(rng, x=hours, y=income, n_sims=10_000):
     rows = row_numbers(rng, len(x), n_sims)
     return x[rows], y[rows]
 
@@ -42,7 +42,7 @@ def height(x, y, at=60):
 
 
 def by_rosim(rng, table=graduates):
-    return rosim.bootstrap(table, stats.ols("income ~ hrs_work"), 2000, rng=rng).draws
+    return rosim.bootstrap(table, stats.ols("income ~ hrs_work"), 10_000, rng=rng).draws
 
 
 RIGHT = {
@@ -59,15 +59,15 @@ WRONG = {
         "all workers": lambda rng: by_rosim(rng, workers)["hrs_work"],
         "separate rows for x and y": lambda rng: slopes(pairs(rng)[0], pairs(rng)[1]),
         "hours on income": lambda rng: slopes(*pairs(rng, income, hours)),
-        "residuals": lambda rng: slopes(*refits(rng, resamples, hours, income, 2000)),
-        "wild": lambda rng: slopes(*refits(rng, flipped, hours, income, 2000)),
+        "residuals": lambda rng: slopes(*refits(rng, resamples, hours, income, 10_000)),
+        "wild": lambda rng: slopes(*refits(rng, flipped, hours, income, 10_000)),
     },
     "7.2": {
         "no intercept": lambda rng: 60 * slopes(*pairs(rng)),
         "two bootstraps": lambda rng: height(*pairs(rng), at=0) + 60 * slopes(*pairs(rng)),
         "a fixed intercept": lambda rng: height(hours, income, 0) + 60 * slopes(*pairs(rng)),
         "40 hours": lambda rng: height(*pairs(rng), at=40),
-        "residuals": lambda rng: height(*refits(rng, resamples, hours, income, 2000)),
+        "residuals": lambda rng: height(*refits(rng, resamples, hours, income, 10_000)),
     },
     "7.3a": {
         "pairs": lambda rng: slopes(*pairs(rng, speed, distance, 10_000)),
@@ -82,5 +82,20 @@ WRONG = {
         "signs of 0 and 1": lambda rng: slopes(
             *refits(rng, lambda *given: flipped(*given, (0, 1)))
         ),
+    },
+}
+NAMED = {
+    "7.1": {
+        "separate rows for x and y": "You drew hours and incomes separately",
+        "hours on income": "These are slopes of hours on income",
+    },
+    "7.2": {
+        "no intercept": "That is 60 times the slope",
+        "two bootstraps": "Your intercepts and slopes come from different",
+    },
+    "7.3a": {"wild": "Each row kept its own residual"},
+    "7.3b": {
+        "forgets wild=True": "You dealt the residuals out among the",
+        "deals and flips": "You dealt the residuals out among the",
     },
 }

@@ -17,13 +17,13 @@ def differences(rng):
 
 
 def lab(rng, n=4, ddof=1, multiple=1.96, root=np.sqrt):
-    data = rng.normal(size=(10_000, n))
+    data = rng.normal(size=(20_000, n))
     mean, margin = data.mean(axis=1), multiple * data.std(axis=1, ddof=ddof) / root(n)
     return share_covered(mean - margin, mean + margin, 0)
 
 
 def power(rng, variance, n=50, multiple=1.96):
-    estimate, se = studies(rng, n, 2000, variance=variance)
+    estimate, se = studies(rng, n, 10_000, variance=variance)
     return np.mean(np.abs(estimate) > multiple * se)
 
 
@@ -65,5 +65,27 @@ WRONG = {
         "drops the signs": lambda rng: np.abs(published(rng)),
         "keeps the effect of 4": lambda rng: published(rng, effect=4),
         "keeps 15 students": lambda rng: published(rng, n=15),
+    },
+}
+NAMED = {
+    "12.1": {
+        "30 students in all": "These look like studies with 30 students",
+        "the wrong way round": "The sign is reversed",
+    },
+    "12.2": {
+        "divisor n": "Your sd divides by n",
+        "sds for ses": "Your interval is 1.96 sds each way",
+    },
+    "12.3": {
+        "final marks": "That is the power with the final",
+        "fresh earlier marks": "Each gain must use the same student's",
+        "the final marks' se": "That is the power with the final",
+        "50 students in all": "That is the power with 50 students",
+    },
+    "12.4": {
+        "no filter": "These are all the studies",
+        "only the positive": "All your results are positive",
+        "drops the signs": "All your results are positive",
+        "keeps the effect of 4": "These come from a world where the",
     },
 }

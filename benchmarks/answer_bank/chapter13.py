@@ -72,3 +72,25 @@ WRONG = {
         "the misses": lambda rng: 1 - dense_coverage(rng),
     },
 }
+NAMED = {
+    "13.1": {
+        "no subtraction": "These are the means of the drawn",
+        "no replacement": "The five values were drawn without replacement",
+    },
+    "13.2": {
+        "the variance": "That is the variance",
+        "divisor n - 1": "The formula's s divides by n",
+        "no root of the factor": "The factor 1 + 1/b multiplies the",
+    },
+    "13.3": {
+        "the default b": "That is the share with the default",
+        "negative shifts": "That is the share of negative shifts",
+    },
+    "13.4": {
+        "one trial": "That counts 11 observations",
+        "divides by the real n": "That counts 11 observations",
+    },
+}
+TOO_CLOSE = {
+    "13.4": {"b of 10 as well": "A smaller b widens the interval about as much as it moves it."}
+}

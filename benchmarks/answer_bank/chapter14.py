@@ -74,3 +74,18 @@ WRONG = {
         "a 95% interval": lambda rng: caught(ends(rng, percentiles=(2.5, 97.5))),
     },
 }
+NAMED = {
+    "14.1": {
+        "keeps the DAX": "These futures come from the DAX returns",
+        "one return ten times": "One return was used for all ten",
+        "no replacement": "The ten returns were drawn without replacement",
+    },
+    "14.3": {
+        "one seed twice": "That is the sample's own correlation",
+        "the sample's own": "That is the sample's own correlation",
+    },
+    "14.4": {
+        "no clipping": "Some of your shares exceed 1",
+        "the raw sample": "These ranges come from the raw samples",
+    },
+}

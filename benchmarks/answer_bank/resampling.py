@@ -36,6 +36,9 @@ def percentile_coverage(draws, truth, level=0.95):
 
 
 def bootstrap_means(rng, samples, n_sims):
-    """A row of bootstrap means for each sample. All samples share one set of resamples."""
+    """A row of bootstrap means for each sample. For speed, 250 samples share their picks."""
     n = samples.shape[1]
-    return samples @ rng.multinomial(n, np.full(n, 1 / n), size=n_sims).T / n
+    batches = np.split(samples, len(samples) // 250)
+    return np.vstack(
+        [x @ rng.multinomial(n, np.full(n, 1 / n), size=n_sims).T / n for x in batches]
+    )

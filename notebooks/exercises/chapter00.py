@@ -9,14 +9,14 @@ from rosim.course.checking import Estimate, Exercise, Mistake
 
 
 def has_match(rng: Generator, n: int, n_people: int = 23) -> np.ndarray:
-    birthdays = np.sort(rng.integers(365, size=(n, n_people)))
-    return (np.diff(birthdays) == 0).any(axis=1)
+    all_differ = np.prod(1 - np.arange(n_people) / 365)
+    return rng.random(n) > all_differ
 
 
 EXERCISES: dict[str, Exercise] = {
     "0.1": Estimate(
         has_match,
-        n=10_000,
+        n=100_000,
         mistakes=[
             Mistake(
                 "That is the share for a class of 30. Call has_match(rng, n_people=23).",

@@ -21,12 +21,12 @@ def longest_streak(rng: Generator, n: int, either_sex: bool = False) -> np.ndarr
     return longest
 
 
-def family_size(rng: Generator, n: int) -> np.ndarray:
-    return rng.geometric(P_GIRL, n)
+def family_size(rng: Generator, n: int, p: float = P_GIRL) -> np.ndarray:
+    return rng.geometric(p, n)
 
 
-def town_share(rng: Generator, n: int) -> np.ndarray:
-    boys = rng.negative_binomial(100, P_GIRL, n)
+def town_share(rng: Generator, n: int, p: float = P_GIRL) -> np.ndarray:
+    boys = rng.negative_binomial(100, p, n)
     return 100 / (100 + boys)
 
 
@@ -55,7 +55,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "1.2": Draws(
         longest_streak,
-        n=2000,
+        n=5000,
+        n_reference=25_000,
         mistakes=[
             Mistake(
                 "These are streaks of either sex. Count only streaks of girls.",
@@ -73,7 +74,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "1.3": Draws(
         family_size,
-        n=10_000,
+        n=100_000,
         mistakes=[
             Mistake(
                 "These count only the boys. Include the girl who ends the family.",
@@ -83,11 +84,19 @@ EXERCISES: dict[str, Exercise] = {
                 "Every family has one child too many. The smallest is a single girl.",
                 simulate=lambda rng, n: family_size(rng, n) + 1,
             ),
+            Mistake(
+                "These fit a probability of 0.5 for a girl. It is 0.488.",
+                simulate=lambda rng, n: family_size(rng, n, 0.5),
+            ),
+            Mistake(
+                "These families stop at their first boy. A girl is a random number below 0.488.",
+                simulate=lambda rng, n: family_size(rng, n, 1 - P_GIRL),
+            ),
         ],
     ),
     "1.4": Draws(
         town_share,
-        n=2000,
+        n=10_000,
         mistakes=[
             Mistake(
                 "This averages each family's own share, so a family of one counts as much as a "
@@ -99,6 +108,14 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=lambda rng, n: 1 / family_size(rng, n),
             ),
             Mistake("This is the share of boys.", simulate=lambda rng, n: 1 - town_share(rng, n)),
+            Mistake(
+                "These fit a probability of 0.5 for a girl. It is 0.488.",
+                simulate=lambda rng, n: town_share(rng, n, 0.5),
+            ),
+            Mistake(
+                "These families stop at their first boy. A girl is a random number below 0.488.",
+                simulate=lambda rng, n: town_share(rng, n, 1 - P_GIRL),
+            ),
         ],
     ),
 }

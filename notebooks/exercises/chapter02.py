@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from rosim.course.checking import Draws, Estimate, Exercise, Mistake
-from rosim.models import P_FRATERNAL, P_GIRL_TWIN, P_IDENTICAL, girls
+from rosim.models import girls
 
+P_FRATERNAL, P_IDENTICAL, P_GIRL_TWIN = 1 / 125, 1 / 300, 0.495
 P_TWINS = P_FRATERNAL + P_IDENTICAL
 # Among births of two girls. The second fraternal twin must be a girl too.
 SHARE_IDENTICAL = P_IDENTICAL / (P_IDENTICAL + P_FRATERNAL * P_GIRL_TWIN)
@@ -53,7 +54,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "2.2": Estimate(
         clinic,
-        n=10_000,
+        n=50_000,
+        n_reference=250_000,
         statistic=np.std,
         mistakes=[
             Mistake("That is the variance. The sd is its square root.", statistic=np.var),
@@ -67,13 +69,14 @@ EXERCISES: dict[str, Exercise] = {
             ),
         ],
     ),
-    # A million births hold about 3,600 pairs of girls. Each draw here is one such pair.
+    # Five million births hold about 18,000 pairs of girls. Each draw here is one such pair.
     "2.3": Estimate(
         lambda rng, n: rng.random(n) < SHARE_IDENTICAL,
-        n=3000,
+        n=17_000,
         mistakes=[
             Mistake(
-                "That is the share among all twins. Keep only the births with two girls.",
+                "That is the share among all twins. Keep only the births with two girls, and "
+                "let each fraternal twin have a sex of their own.",
                 simulate=lambda rng, n: rng.random(n) < P_IDENTICAL / P_TWINS,
             ),
             Mistake(
@@ -84,6 +87,10 @@ EXERCISES: dict[str, Exercise] = {
                 "All of your twins count as identical. Leave the fraternal ones out of "
                 "is_identical.",
                 simulate=lambda rng, n: np.ones(n),
+            ),
+            Mistake(
+                "That is the share of identical twins who are girls. Turn the question round.",
+                simulate=lambda rng, n: rng.random(n) < P_GIRL_TWIN,
             ),
         ],
     ),

@@ -1,10 +1,19 @@
 """Chapter 4: summarising draws."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
+from rosim import mad, mad_sd
 from rosim.course.checking import Draws, Estimate, Exercise, Mistake
-from rosim.summaries import MAD_TO_SD, mad, mad_sd
+
+MAD_TO_SD = 1.4826
+
+
+def spread(z: np.ndarray, centre: Callable, typical: Callable, scale: float) -> float:
+    return scale * typical(np.abs(z - centre(z)))
 
 
 def area(rng: Generator, n: int, sd_length: float = 10, sd_width: float = 8) -> np.ndarray:
@@ -27,14 +36,34 @@ def sample_mad(rng: Generator, n: int) -> np.ndarray:
 
 EXERCISES: dict[str, Exercise] = {
     "4.1": Estimate(
-        lambda rng, n: rng.exponential(10, n),
-        n=10_000,
+        lambda rng, n: rng.lognormal(7, 1.5, n),
+        n=20_000,
         statistic=mad_sd,
         mistakes=[
             Mistake("That is the MAD. Multiply it by 1.4826.", statistic=mad),
+            *(
+                Mistake(
+                    "A mean has crept in. Use np.median for the centre and for the distances.",
+                    statistic=partial(spread, centre=centre, typical=typical, scale=scale),
+                )
+                for centre, typical in [
+                    (np.mean, np.median),
+                    (np.median, np.mean),
+                    (np.mean, np.mean),
+                ]
+                for scale in [1, MAD_TO_SD]
+            ),
             Mistake(
-                "Those distances are from the mean. Measure them from the median.",
-                statistic=lambda z: MAD_TO_SD * np.median(np.abs(z - z.mean())),
+                "Those distances are from zero. Subtract the median first.",
+                statistic=lambda z: MAD_TO_SD * np.median(z),
+            ),
+            Mistake(
+                "That is the median claim. Go on to the distances from it.", statistic=np.median
+            ),
+            Mistake(
+                "That is the mad sd of bus waits, as in an earlier edition. Use the claims "
+                "np.exp(rng.normal(7, 1.5, size=20_000)).",
+                simulate=lambda rng, n: rng.exponential(10, n),
             ),
         ],
     ),

@@ -44,7 +44,7 @@ def five_cover(rng: Generator, n: int, tail: float = 0.025) -> np.ndarray:
 EXERCISES: dict[str, Exercise] = {
     "5.1": Draws(
         journey_means,
-        n=10_000,
+        n=20_000,
         mistakes=[
             Mistake(
                 "Every draw is the sample's own mean, as happens without replacement: that only "
@@ -97,10 +97,12 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "5.4": Estimate(
         five_cover,
-        n=2000,
+        n=10_000,
+        n_reference=50_000,
         mistakes=[
             Mistake(
-                "That is the coverage of the expanded interval. Ask for method='percentile'.",
+                "That fits the expanded interval, or about 20 bulbs. Ask for method='percentile', "
+                "and test five bulbs.",
                 simulate=partial(five_cover, tail=EXPANDED_TAIL_OF_5),
             ),
             Mistake(

@@ -5,24 +5,24 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
-from rosim.notebooks.exercises.chapter05 import workers
 
-from rosim import bootstrap
+from rosim import bootstrap, datasets
 from rosim.course.checking import Draws, Estimate, Exact, Exercise, Mistake
 
-SLEEP = np.array([7, 8, 6, 8, 5, 7.5, 9, 4])
+SLEEP = [7, 8, 6, 8, 7, 7.5, 8, 4]
 
 
 def mens_incomes() -> np.ndarray:
-    return workers().query("gender == 'male'")["income"].to_numpy()
+    men = datasets.load("acs12").query("employment == 'employed' and gender == 'male'")
+    return men["income"].to_numpy()
 
 
 def median_is_tied(rng: Generator, n: int) -> np.ndarray:
     return bootstrap(mens_incomes(), np.median, n, rng=rng).draws == 40_000
 
 
-def errors(rng: Generator, n: int, spread: Callable = np.var) -> np.ndarray:
-    return spread(rng.choice(SLEEP, (n, len(SLEEP))), axis=1) - spread(SLEEP)
+def errors(rng: Generator, n: int, spread: Callable = np.var, sleep: list = SLEEP) -> np.ndarray:
+    return spread(rng.choice(sleep, (n, len(sleep))), axis=1) - spread(sleep)
 
 
 def median_answer(rng: Generator, n: int, rounding: Callable = np.round) -> np.ndarray:
@@ -59,7 +59,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "6.3": Estimate(
         errors,
-        n=20_000,
+        n=100_000,
+        n_reference=500_000,
         mistakes=[
             Mistake(
                 "The sign is wrong: take the mean of the draws minus the estimate.",
@@ -70,7 +71,11 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Mistake(
                 "That is the mean of the draws. Subtract the sample's own variance.",
-                simulate=lambda rng, n: errors(rng, n) + SLEEP.var(),
+                simulate=lambda rng, n: errors(rng, n) + np.var(SLEEP),
+            ),
+            Mistake(
+                f"That fits the nights of an earlier edition. Use np.array({SLEEP}).",
+                simulate=partial(errors, sleep=[7, 8, 6, 8, 5, 7.5, 9, 4]),
             ),
         ],
     ),

@@ -52,7 +52,8 @@ residual, wild = partial(braking_slopes, wild=False), partial(braking_slopes, wi
 EXERCISES: dict[str, Exercise] = {
     "7.1": Draws(
         slopes,
-        n=2000,
+        n=10_000,
+        n_reference=50_000,
         mistakes=[
             Mistake(
                 "You drew hours and incomes separately, which breaks the link between them. "
@@ -71,7 +72,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "7.2": Draws(
         heights,
-        n=2000,
+        n=10_000,
+        n_reference=50_000,
         mistakes=[
             Mistake(
                 "Your intercepts and slopes come from different resamples. A steep line has a low "

@@ -39,7 +39,8 @@ def echoes(rng: Generator, n: int, length: int = 28, lag: int = 7) -> np.ndarray
 EXERCISES: dict[str, Exercise] = {
     "8.1": Draws(
         mean_moves,
-        n=2000,
+        n=10_000,
+        n_reference=50_000,
         mistakes=[
             Mistake(
                 "You resampled single days, which breaks up the calm and stormy spells. "
@@ -73,8 +74,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "8.3": Draws(
         lambda rng, n: means(np.diff(dax()), rng, n),
-        n=2000,
-        n_reference=8000,
+        n=20_000,
+        n_reference=80_000,
         mistakes=[
             Mistake(
                 "You resampled the index itself. Resample its steps, from np.diff.",

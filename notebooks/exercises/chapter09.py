@@ -23,9 +23,14 @@ WAITS = [
 load = cache(datasets.load)
 
 
-def heights(scheme: Any, rng: Generator, n: int) -> np.ndarray:
-    sons = load("galton").query("sex == 'male'")
-    return bootstrap(sons, stats.mean("height"), n, scheme=scheme, rng=rng).draws
+def heights(scheme: Any, rng: Generator, n: int, sex: str = "female") -> np.ndarray:
+    children = load("galton")[load("galton")["sex"] == sex]
+    return bootstrap(children, stats.mean("height"), n, scheme=scheme, rng=rng).draws
+
+
+def means_of_families(rng: Generator, n: int) -> np.ndarray:
+    families = load("galton").query("sex == 'female'").groupby("family")["height"].mean()
+    return bootstrap(families, np.mean, n, rng=rng).draws
 
 
 def slopes(scheme: Any, rng: Generator, n: int) -> np.ndarray:
@@ -45,15 +50,26 @@ def study_means(rng: Generator, n: int, n_schools: int = 10, size: int = 40) -> 
 EXERCISES: dict[str, Exercise] = {
     "9.1": Draws(
         partial(heights, Clusters("family")),
-        n=5000,
+        n=20_000,
+        n_reference=80_000,
         mistakes=[
             Mistake(
-                "You resampled sons one by one. Brothers are alike, so draw whole families.",
+                "You resampled daughters one by one. Sisters are alike, so draw whole families.",
                 simulate=partial(heights, Rows()),
             ),
             Mistake(
                 "You kept the same families. Another study would have others, so draw them whole.",
                 simulate=partial(heights, Stratified("family")),
+            ),
+            Mistake(
+                "You averaged the families' means, so one daughter counts as much as five sisters. "
+                "Put the drawn families together, and take one mean.",
+                simulate=means_of_families,
+            ),
+            Mistake(
+                "These are the sons, as in an earlier edition. Take the daughters, whose sex is "
+                "'female'.",
+                simulate=partial(heights, Clusters("family"), sex="male"),
             ),
         ],
     ),
@@ -105,7 +121,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "9.4": Draws(
         study_means,
-        n=2000,
+        n=20_000,
         mistakes=[
             Mistake(
                 "These look like 400 independent students. Schoolmates must share their effect.",

@@ -68,7 +68,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "10.2b": Draws(
         by_tray,
-        n=5000,
+        n=50_000,
+        n_reference=250_000,
         mistakes=[
             Mistake("You resampled single seeds. Draw whole trays.", simulate=by_seed),
             Mistake(
@@ -80,7 +81,8 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "10.3": Draws(
         slopes_by_tray,
-        n=5000,
+        n=20_000,
+        n_reference=60_000,
         mistakes=[
             Mistake(
                 "You resampled single seeds, but the seeds in a tray share its luck. Draw trays.",

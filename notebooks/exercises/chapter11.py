@@ -25,10 +25,14 @@ def resampled_means(rng: Generator, samples: np.ndarray) -> np.ndarray:
     return samples @ rng.multinomial(size, np.full(size, 1 / size), 1000).T / size
 
 
-def wrong_model_covers(rng: Generator, n: int) -> np.ndarray:
-    fitted = rng.lognormal(1, 1.5, (n, 30)).mean(axis=1, keepdims=True)
-    means = fitted * rng.gamma(30, 1 / 30, (n, 200))  # a mean of exponentials is gamma
-    return covers(means, np.exp(2.125))
+def modelled_means(rng: Generator, n: int, size: int = 30) -> np.ndarray:
+    fitted = rng.lognormal(1, 1.5, (n, size)).mean(axis=1, keepdims=True)
+    return fitted * rng.gamma(size, 1 / size, (n, 200))  # a mean of exponentials is gamma
+
+
+def high_over_low(rng: Generator, n: int, size: int = 30) -> np.ndarray:
+    low, high = np.quantile(modelled_means(rng, n, size), [0.025, 0.975], axis=1)
+    return high / low
 
 
 def capped_covers(
@@ -40,19 +44,27 @@ def capped_covers(
 
 EXERCISES: dict[str, Exercise] = {
     "11.1": Exact(
-        (0, Z**2 / (40 + Z**2)),
+        (0, Z**2 / (20 + Z**2)),
         within=0.0025,
         mistakes=[
             Mistake("That is the bootstrap's false certainty. Use Wilson's.", value=(0, 0)),
             Mistake(
-                "That is the interval for 12 people. There are 40 patients.",
+                "That is the interval for 12 people. There are 20 patients.",
                 value=(0, Z**2 / (12 + Z**2)),
+            ),
+            Mistake(
+                "That is SciPy's default, the exact interval. Ask for method='wilson'.",
+                value=(0, 1 - 0.025 ** (1 / 20)),
+            ),
+            Mistake(
+                "That is the interval for 40 patients, as in an earlier edition. Use 20.",
+                value=(0, Z**2 / (40 + Z**2)),
             ),
         ],
     ),
     "11.2": Draws(
         lambda rng, n: rng.poisson(ACCIDENTS.mean(), (n, 6)).mean(axis=1),
-        n=10_000,
+        n=20_000,
         mistakes=[
             Mistake(
                 "These come from resampling the six counts. Draw new ones with rng.poisson.",
@@ -65,12 +77,27 @@ EXERCISES: dict[str, Exercise] = {
         ],
     ),
     "11.3": Estimate(
-        wrong_model_covers,
-        n=500,
+        lambda rng, n: covers(modelled_means(rng, n), np.exp(2.125)),
+        n=2000,
+        n_reference=20_000,
         mistakes=[
             Mistake(
                 "That is the coverage when the model is right. Make the data with rng.lognormal.",
                 simulate=lambda rng, n: rng.random(n) < 0.94,
+            ),
+        ],
+    ),
+    "11.3b": Draws(
+        high_over_low,
+        n=2000,
+        mistakes=[
+            Mistake(
+                "These intervals come from five calls. Time 30.",
+                simulate=partial(high_over_low, size=5),
+            ),
+            Mistake(
+                "That is low over high. Turn it over.",
+                simulate=lambda rng, n: 1 / high_over_low(rng, n),
             ),
         ],
     ),
@@ -84,7 +111,8 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=partial(capped_covers, cap=np.inf, truth=6),
             ),
             Mistake(
-                "The truth is no longer 6: the cap lowers the mean payment.",
+                "Hardly any interval holds your truth. Cap with np.minimum, and remember that "
+                "the truth is no longer 6.",
                 simulate=partial(capped_covers, truth=6),
             ),
         ],

@@ -57,11 +57,15 @@ EXERCISES: dict[str, Exercise] = {
                 "The sign is reversed. Subtract the untutored mean from the tutored mean.",
                 simulate=lambda rng, n: -estimates(rng, n),
             ),
+            Mistake(
+                "These compare gains. Compare the final marks.",
+                simulate=lambda rng, n: estimates(rng, n, sd=GAIN_SD),
+            ),
         ],
     ),
     "12.2": Estimate(
         covered,
-        n=10_000,
+        n=20_000,
         mistakes=[
             Mistake(
                 "Your sd divides by n. Use std(ddof=1), which divides by n - 1.",
@@ -75,16 +79,21 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "12.3": Estimate(
         significant,
-        n=2000,
+        n=10_000,
         mistakes=[
             Mistake(
-                "That is the power from the final marks alone. Compare the gains, after - before.",
+                "That is the power with the final marks' standard error. Use the gains, "
+                "after - before, for both the estimate and its standard error.",
                 simulate=lambda rng, n: significant(rng, n, sd=AFTER_SD),
             ),
             Mistake(
                 "Each gain must use the same student's mark twice: once to make the final mark, "
                 "and once to subtract.",
                 simulate=lambda rng, n: significant(rng, n, sd=float(np.hypot(AFTER_SD, 10))),
+            ),
+            Mistake(
+                "That is the power with 50 students in all. Put 50 in each group.",
+                simulate=lambda rng, n: significant(rng, n, size=25),
             ),
         ],
     ),

@@ -87,7 +87,8 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=lambda rng, n: covered(rng, n, counted=11_000),
             ),
             Mistake(
-                "That counts 11 observations. Your colleague would count all 110 points.",
+                "That counts 11 observations. Ten trials make 110 points, and your colleague "
+                "would count them all.",
                 simulate=lambda rng, n: covered(rng, n, counted=11),
             ),
         ],

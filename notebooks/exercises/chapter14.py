@@ -83,8 +83,8 @@ EXERCISES: dict[str, Exercise] = {
         within=0.015,
         mistakes=[
             Mistake(
-                "That is the sample's own correlation, so both columns were moved by the same "
-                "rows. Use two calls, and give both the generator, not the same seed.",
+                "That is the sample's own correlation, which survives only if both columns move "
+                "together. Use two calls, and give both the generator, not the same seed.",
                 value=correlation,
             ),
             Mistake(
