@@ -27,6 +27,8 @@ extensions = [
 
 # Where the book is published. A downloaded notebook installs the package from there.
 book_address = os.environ.get("ROSIM_BOOK_URL", "")
+# The chapters to run, for their sliders and decks. `-D "book_run=0[15]"` makes a quick draft.
+book_run = "*"
 
 root_doc = "docs/index"
 include_patterns = ["docs/*.md", "notebooks/**.ipynb", "data/README.md", "CHANGELOG.md"]

@@ -1,30 +1,66 @@
 """The Sphinx extension that makes the web book from the notebooks."""
 
-import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 from docutils import nodes
+from nbformat import NotebookNode
+from rosim.course.slides import player
+from rosim.course.slides.deck import write_deck
 from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
-from book import chapters, contents, downloads, examples, figures, pages
+from book import chapters, contents, downloads, examples, figures, pages, runs, sliders
 from book.glossary import glossary
+from rosim.datasets import local_earnings
 from rosim.files import write_whole
 
 FRONT_PAGE, GLOSSARY = "docs/index", "docs/glossary"
+FRONT_CHAPTER = 5
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("book_address", "", "")
-    # Sphinx reads every page again when the value of a setting changes.
-    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    app.add_config_value("book_code", hashlib.sha256(code).hexdigest(), "env")
+    app.add_config_value("book_run", "*", "env")
+    app.add_config_value("book_tools", "", "env")
+    app.connect("config-inited", configure)
     app.connect("env-get-outdated", lambda *_: [FRONT_PAGE, GLOSSARY])
+    app.connect("env-before-read-docs", run_chapters)
     app.connect("source-read", write_page)
     app.connect("autodoc-process-docstring", examples.add_imports)
     app.connect("doctree-read", number_passages)
     app.connect("build-finished", write_downloads)
     return {"parallel_read_safe": False}
+
+
+def configure(app: Sphinx, config: Config) -> None:
+    config.html_static_path += [str(player.SCRIPT), str(player.STYLE)]
+    app.add_js_file(player.SCRIPT.name)
+    app.add_css_file(player.STYLE.name)
+    # Sphinx reads every page again when this setting changes.
+    root = Path(app.srcdir)
+    tools = runs.digest(root, "docs/book/*.py", "rosim/course/slides/*")
+    config.book_tools = f"{tools} {runs.surroundings(root)} {bool(local_earnings())}"
+
+
+def run_of(app: Sphinx, path: Path) -> NotebookNode | None:
+    """None unless the notebook is one of the chapters that this build runs."""
+    if not (chapters.is_chapter(path) and path.match(f"{app.config.book_run}*")):
+        return None
+    return runs.executed(path, Path(app.srcdir))
+
+
+def run_chapters(app: Sphinx, _env: BuildEnvironment, names: list[str]) -> None:
+    """Fill the cache two chapters at a time, since pages are read one by one."""
+    paths = [Path(app.srcdir) / f"{name}.ipynb" for name in names if name.startswith("notebooks/")]
+    glossary(Path(app.srcdir))  # News of a broken convention should not wait for the runs.
+    for path in paths:
+        pages.for_the_web(chapters.read(path), path, has_deck=False)
+    with ThreadPoolExecutor(2) as pool:
+        for _ in pool.map(lambda path: run_of(app, path), paths):
+            pass
 
 
 def write_page(app: Sphinx, name: str, source: list[str]) -> None:
@@ -34,21 +70,36 @@ def write_page(app: Sphinx, name: str, source: list[str]) -> None:
     elif name == GLOSSARY:
         source[0] = source[0].replace("<!-- terms -->", glossary(root))
     elif name == FRONT_PAGE:
-        text = contents.with_every_page(source[0], root / "docs")
-        source[0] = text.replace("{wheel}", downloads.wheel_name(app.config.release))
+        source[0] = front_page(app, source[0])
+
+
+def with_pictures(app: Sphinx, path: Path, run: NotebookNode | None) -> NotebookNode:
+    notebook = chapters.read(path)
+    to_root = "../" * (len(path.relative_to(app.srcdir).parts) - 1)
+    figures.move_to_files(notebook, Path(app.outdir), to_root)
+    sliders.bring_to_life(notebook, run, path, f"{to_root}slides/{path.stem}_files")
+    return notebook
 
 
 def notebook_page(app: Sphinx, path: Path) -> str:
-    notebook = chapters.read(path)
-    to_root = "../" * (len(path.relative_to(app.srcdir).parts) - 1)
-
-    def render(output: nbformat.NotebookNode) -> str | None:
-        picture = figures.picture_of(output)
-        return picture and figures.figure_html(*picture, Path(app.outdir), to_root)
-
-    pages.replace_outputs(notebook, render)
-    pages.for_the_web(notebook, path, has_deck=False)
+    run, decks = run_of(app, path), Path(app.outdir) / "slides"
+    has_deck = run is not None and chapters.number(path) > 0
+    if has_deck:
+        write_deck(run, path, decks)
+    elif run is not None:
+        sliders.save_pictures(run, decks / f"{path.stem}_files")
+    notebook = with_pictures(app, path, run)
+    pages.for_the_web(notebook, path, has_deck)
     return nbformat.writes(notebook)
+
+
+def front_page(app: Sphinx, text: str) -> str:
+    root = Path(app.srcdir)
+    path = next(p for p in chapters.find_chapters(root) if chapters.number(p) == FRONT_CHAPTER)
+    slider = sliders.first_process(with_pictures(app, path, run_of(app, path)), path)
+    text = contents.with_every_page(text, root / "docs")
+    text = text.replace("{wheel}", downloads.wheel_name(app.config.release))
+    return text.replace("<!-- slider -->", f"```{{raw}} html\n{slider}\n```")
 
 
 def number_passages(app: Sphinx, doctree: nodes.document) -> None:

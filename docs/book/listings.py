@@ -80,8 +80,9 @@ def without_blanks(source: str) -> str | None:
     return _without(source, blanks + checks) if blanks else None
 
 
-def has_slider(source: str) -> bool:
-    return bool(_calls(_parse(source), *SLIDERS))
+def slider_in(source: str) -> str | None:
+    """The function by which a cell makes a slider, if it does."""
+    return next((name for name in SLIDERS if _calls(_parse(source), name)), None)
 
 
 def _is_blank(statement: ast.stmt) -> bool:

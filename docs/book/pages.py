@@ -1,7 +1,6 @@
 """A notebook as a web reader sees it. The notebook's own file is never changed."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -17,19 +16,18 @@ RUN_IT = "../docs/index.md#run-it-yourself"
 
 def for_the_web(notebook: NotebookNode, path: Path, has_deck: bool) -> None:
     """Rewrite a notebook's cells. `path` is where it came from."""
-    for step in (_drop_blanks, _fold_drawing, _link_exercises):
+    for step in (_drop_slide_marks, _drop_blanks, _fold_drawing, _link_exercises):
         notebook.cells = step(notebook.cells, path)
     _add_links_under_title(notebook.cells[0], path, has_deck)
     for place, cell in enumerate(notebook.cells):
         cell.id = f"cell-{place}"
 
 
-def replace_outputs(notebook: NotebookNode, render: Callable[[NotebookNode], str | None]) -> None:
-    """Give each output that `render` knows one form only, the HTML that it returns."""
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if text := render(output):
-                output.data, output.metadata = {"text/html": text}, {}
+def _drop_slide_marks(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"<!--.*?-->", "", cell.source, flags=re.DOTALL).strip()
+    return cells
 
 
 def _drop_blanks(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:

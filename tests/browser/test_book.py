@@ -1,24 +1,47 @@
-"""The web book, built by the documented command and read in Chromium."""
+"""The web book, read in Chromium. Only one chapter is run, since a run is slow."""
 
 import functools
 import importlib.util
 import inspect
+import io
+import os
 import subprocess
 import sys
 import threading
+import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import lab_driver
+import nbformat
+import numpy as np
 import pytest
 from pixels import is_light_on_dark, luminance
+from playwright.sync_api import expect
 
 import rosim
 from rosim.course.commands.refresh import find_notebooks
 
 ROOT = Path(__file__).parents[2]
-BOOK = ROOT / "_build" / "book"
+BOOK = ROOT / "_build" / "tested-book"
 CHAPTER = "notebooks/01_births.html"
+RUN = "notebooks/05_earnings_bootstrap.html"
+PHONE = {"width": 375, "height": 667}
+
+# The symbols that cannot be seen, even by scrolling the boxes that a finger can scroll.
+HIDDEN_SYMBOLS = """() => [...document.querySelectorAll("article .MathJax :is(.mi, .mn, .mo)")]
+  .filter(symbol => symbol.textContent.trim() && !symbol.closest("details"))
+  .filter(symbol => {
+    let { left, right } = symbol.getBoundingClientRect();
+    for (let box = symbol.parentElement; box; box = box.parentElement) {
+      const overflow = getComputedStyle(box).overflowX, edge = box.getBoundingClientRect();
+      if (overflow === "visible") continue;
+      const reach = ["auto", "scroll"].includes(overflow) ? box.scrollWidth : edge.width;
+      if (left < edge.left - 1 || right > edge.left + reach + 1) return true;
+      ({ left, right } = edge);
+    }
+    return left < 0 || right > innerWidth;
+  }).map(symbol => symbol.textContent)"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -29,12 +52,13 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def site(need, browser):
     need(importlib.util.find_spec("myst_nb"), "no book tools. Use: uv run --group book pytest")
-    build = [sys.executable, "-m", "sphinx", "-q", "-W", "-c", "docs", ".", BOOK]
-    subprocess.run(build, cwd=ROOT, check=True)
     handler = functools.partial(QuietHandler, directory=BOOK)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        address = f"http://127.0.0.1:{server.server_port}"
+        build = [sys.executable, "-m", "sphinx", "-qW", "-Dbook_run=05", "-c", "docs", ".", BOOK]
+        subprocess.run(build, cwd=ROOT, check=True, env=os.environ | {"ROSIM_BOOK_URL": address})
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
+        yield address + "/"
         server.shutdown()
 
 
@@ -70,11 +94,69 @@ def test_the_front_page_leads_to_every_notebook(page, site):
         assert site + path.relative_to(ROOT).with_suffix(".html").as_posix() in links
 
 
-def test_search_finds_a_chapter(page):
-    page.goto("search.html?q=twins")
-    page.locator("#search-results a[href*='notebooks/02_twins']").first.click()
-    page.wait_for_url("**/02_twins.html*")
-    assert page.locator("article h1").inner_text().startswith("2. ")
+@pytest.mark.parametrize("path", ["docs/index.html", RUN])
+def test_every_slider_moves_and_fetches_pictures_only_as_needed(page, path):
+    fetched = set()
+    page.on("request", lambda request: "/slides/" in request.url and fetched.add(request.url))
+    page.goto(path)
+    players = page.locator(".rosim-player").all()
+    assert 0 < len(fetched) <= len(players)
+    for player in players:
+        picture = player.locator("img")
+        before = luminance(picture)
+        player.locator("input").first.press("End")
+        picture.evaluate("image => image.decode()")
+        assert not np.array_equal(luminance(picture), before)
+
+
+def test_the_front_page_opens_on_something_to_try(page):
+    page.goto("docs/index.html")
+    play = page.get_by_role("button", name="Play")
+    assert play.bounding_box()["y"] < lab_driver.SCREEN["height"]
+
+
+def test_a_chapter_leads_to_its_deck(page):
+    page.goto(RUN)
+    page.locator("article").get_by_role("link", name="Slides", exact=True).click()
+    assert "bootstrap" in page.locator(".reveal .present h2").inner_text().lower()
+
+
+def test_a_search_hit_quotes_the_passage_and_leads_to_it(page):
+    page.goto("search.html?q=christenings")
+    hit = page.locator("#search-results li:has(a[href*='notebooks/01_births'])")
+    assert "Arbuthnot wrote up the christenings" in hit.locator(".context").inner_text()
+    hit.locator("a").click()
+    page.wait_for_url("**/01_births.html#*")
+    wait_for_maths(page)
+    expect(page.locator("p", has_text="Arbuthnot wrote up")).to_be_in_viewport()
+
+
+def test_the_glossary_leads_to_a_terms_chapter(page):
+    page.goto("docs/glossary.html")
+    page.locator("dt:has-text('Monte Carlo error') + dd a").first.click()
+    page.wait_for_url(f"**/{CHAPTER}")
+
+
+def test_drawing_code_is_folded_and_the_lesson_can_be_copied(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(CHAPTER)
+    shown = page.locator("article").inner_text()
+    assert "rng.binomial" in shown
+    assert "plt.title" not in shown
+    page.get_by_text("Show the drawing code").first.click()
+    assert "rosim.show()" in page.locator("article").inner_text()
+    page.locator(".copybtn").first.click()
+    assert "\nrosim.setup()\n" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_an_exercise_leads_to_its_solution_and_back(page):
+    page.goto(CHAPTER)
+    assert "three dots" not in page.content()
+    for link in ("Solution to exercise 1.2", "Back to exercise 1.2"):
+        page.get_by_role("link", name=link).click()
+        page.wait_for_load_state()
+        expect(page.get_by_role("heading", name="Exercise 1.2")).to_be_in_viewport()
+        assert ("solutions/" in page.url) == link.startswith("Solution")
 
 
 def test_maths_is_typeset(page):
@@ -87,30 +169,68 @@ def test_maths_is_typeset(page):
 
 def test_a_hint_is_folded_until_it_is_clicked(page):
     page.goto(CHAPTER)
-    hint = page.locator("article details").first
+    hint = page.locator("article details", has_text="Hint").first
     assert not hint.locator("p").first.is_visible()
     hint.locator("summary").click()
     assert hint.locator("p").first.is_visible()
 
 
-def test_a_chapter_can_be_downloaded(page):
+def test_inline_maths_sits_on_the_line(page):
     page.goto(CHAPTER)
-    link = page.locator("a.btn-download-source-button").evaluate("a => a.href")
-    assert page.request.get(link).body() == (ROOT / CHAPTER).with_suffix(".ipynb").read_bytes()
+    wait_for_maths(page)
+    # An empty inline block stands on the baseline of whatever holds it.
+    lift = page.locator("span.math.notranslate").first.evaluate("""formula => {
+        const marks = [0, 1].map(() => document.createElement("span"));
+        marks.forEach(mark => mark.style.display = "inline-block");
+        formula.before(marks[0]);
+        formula.querySelector(".mi").append(marks[1]);
+        return marks[0].getBoundingClientRect().bottom - marks[1].getBoundingClientRect().bottom;
+    }""")
+    assert abs(lift) < 1.5
+
+
+def download(page, name):
+    link = page.locator("article").get_by_role("link", name=name).evaluate("a => a.href")
+    return page.request.get(link).body()
+
+
+def test_a_downloaded_chapter_installs_the_wheel_that_the_book_carries(page):
+    page.goto(CHAPTER)
+    notebook = nbformat.reads(download(page, "Download notebook").decode(), 4)
+    install, *code = (cell for cell in notebook.cells if cell.cell_type == "code")
+    original = nbformat.read((ROOT / CHAPTER).with_suffix(".ipynb"), 4)
+    assert code == [cell for cell in original.cells if cell.cell_type == "code"]
+    wheel = zipfile.ZipFile(io.BytesIO(page.request.get(install.source.split()[-1]).body()))
+    assert {"rosim/data/arbuthnot.csv", "rosim/course/notebook/sliders.py"} < {*wheel.namelist()}
+
+
+def test_the_front_page_offers_the_course_with_the_readmes_commands(page):
+    page.goto("docs/index.html")
+    archive = zipfile.ZipFile(io.BytesIO(download(page, "download the whole course")))
+    readme = archive.read("simulation-course/README.md").decode()
+    commands = page.locator("article pre").all_inner_texts()
+    assert len(commands) == 2
+    assert all(command.strip() in readme for command in commands)
+    assert "simulation-course/uv.lock" in archive.namelist()
 
 
 def test_every_figure_and_slider_is_a_picture_with_alt_text(page):
     page.goto(CHAPTER)
     saved = (ROOT / CHAPTER).with_suffix(".ipynb").read_text(encoding="utf-8")
     alts = page.locator(".cell_output img").evaluate_all("images => images.map(i => i.alt)")
-    assert len(alts) == saved.count("rosim.show(") + saved.count("rosim.slider(")
+    assert len(alts) == saved.count("<img ")
     assert min(map(len, alts)) > 20
 
 
-def test_tables_can_be_read_in_the_dark_theme(page):
+def test_tables_and_figures_suit_the_dark_theme(page):
     page.emulate_media(color_scheme="dark")
     page.goto(CHAPTER)
     assert is_light_on_dark(page.locator(".cell_output table").first)
+    figure = page.locator(".cell_output img").last
+    figure.scroll_into_view_if_needed()
+    figure.evaluate("image => image.decode()")
+    pixels = luminance(figure)
+    assert (pixels.max() + 0.05) / (np.median(pixels) + 0.05) >= 4.5
 
 
 def test_the_reference_has_every_public_name(page):
@@ -121,10 +241,49 @@ def test_the_reference_has_every_public_name(page):
         assert f"{prefix}rosim.{name}" in anchors
 
 
-def test_every_page_fits_a_phone_and_has_sound_maths(page):
-    page.set_viewport_size({"width": 375, "height": 667})
-    for path in [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html")]:
+def test_the_references_examples_run_as_copied(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto("docs/api.html")
+    buttons = page.locator(".doctest .copybtn").all()
+    assert len(buttons) > 10
+    for button in buttons:
+        button.dispatch_event("click")
+        exec(page.evaluate("navigator.clipboard.readText()"), {})
+
+
+def test_every_page_fits_a_phone_and_each_equation_can_be_reached(page):
+    page.set_viewport_size(PHONE)
+    pages = [*BOOK.glob("notebooks/**/*.html"), *BOOK.glob("docs/*.html")]
+    for path in pages:
         page.goto(path.relative_to(BOOK).as_posix())
         wait_for_maths(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path.name
         assert page.locator(".noError, .merror, .mtext[style*=red]").count() == 0, path.name
+        assert page.evaluate(HIDDEN_SYMBOLS) == [], path.name
+
+
+def test_on_a_phone_a_figure_enlarges(page):
+    page.set_viewport_size(PHONE)
+    page.goto(CHAPTER)
+    page.locator(".cell_output img").first.click()
+    assert page.locator("dialog[open] img").bounding_box()["width"] >= 2 * PHONE["width"]
+    page.get_by_role("button", name="Close", exact=True).click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_on_a_phone_messages_wrap_and_tables_keep_their_type(page):
+    page.set_viewport_size(PHONE)
+    page.goto("notebooks/15_your_own_data.html")
+    spill = "all => Math.max(...all.map(each => each.scrollWidth - each.clientWidth))"
+    assert page.locator(".cell_output pre").evaluate_all(spill) == 0
+    size = "all => Math.min(...all.map(each => parseFloat(getComputedStyle(each).fontSize)))"
+    assert 14 <= page.locator("article td").evaluate_all(size) < 20
+
+
+def test_on_a_phone_the_contents_close_after_a_choice(page):
+    page.set_viewport_size(PHONE)
+    page.goto(CHAPTER)
+    page.locator(".secondary-toggle:visible").click()
+    page.locator("dialog[open]").get_by_role("link", name="Real births").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Real births")).to_be_in_viewport()

@@ -4,7 +4,7 @@ function enlarge(figure) {
   const dialog = document.createElement("dialog");
   dialog.className = "enlarged";
   dialog.innerHTML = '<button type="button">Close</button><div tabindex="0"><img></div>';
-  Object.assign(dialog.querySelector("img"), { src: figure.src, alt: figure.alt });
+  Object.assign(dialog.querySelector("img"), { src: figure.currentSrc, alt: figure.alt });
   dialog.addEventListener("click", () => dialog.close());
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);

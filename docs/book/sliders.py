@@ -1,0 +1,53 @@
+"""Sliders that move with no Python: the pictures of a chapter's run, in the decks' player."""
+
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from rosim.course.slides import player
+
+from book import listings
+from book.chapters import ConventionError
+from rosim.course.commands.refresh import lacks_earnings
+
+PHONE = "(max-width: 600px)"
+STILL = "<p><em>This slider moves only in the notebook, as the book could not run it.</em></p>"
+
+
+def pictures_of(cell: NotebookNode) -> list[dict]:
+    """The pictures of each slider that the cell showed when it was run."""
+    drawn = (output.get("data", {}).get(player.PICTURES) for output in cell.get("outputs", []))
+    return [pictures for pictures in drawn if pictures and pictures["controls"]]
+
+
+def save_pictures(run: NotebookNode, folder: Path) -> None:
+    """For a chapter that has no deck to share them with."""
+    sliders = [pictures for cell in run.cells for pictures in pictures_of(cell)]
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    player.save([frame for pictures in sliders for frame in pictures["frames"]], folder)
+
+
+def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, url: str) -> None:
+    """Put a player in the place of each slider's saved picture. `url` leads to the pictures."""
+    for place, cell in enumerate(notebook.cells):
+        if cell.cell_type != "code" or not listings.slider_in(cell.source):
+            continue
+        if run is None or lacks_earnings(path):
+            cell.outputs.append(_shown(STILL))
+        elif drawn := pictures_of(run.cells[place]):
+            printed = [output for output in cell.outputs if "<img" not in str(output)]
+            cell.outputs = printed + [_shown(player.as_player(p, url, PHONE)) for p in drawn]
+        else:
+            raise ConventionError(f"{path}: this cell showed no slider:\n{cell.source}")
+
+
+def first_process(notebook: NotebookNode, path: Path) -> str:
+    """The HTML of a chapter's first `rosim.watch`."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and listings.slider_in(cell.source) == "rosim.watch":
+            return "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
+    raise ConventionError(f"{path}: the front page shows its first rosim.watch, and it has none.")
+
+
+def _shown(html: str) -> NotebookNode:
+    return new_output("display_data", {"text/html": html})

@@ -1,0 +1,188 @@
+"""How docs/book turns a notebook into a page, and what it refuses."""
+
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from rosim.course.commands.refresh import find_notebooks
+
+ROOT = Path(__file__).parents[1]
+pytest.importorskip("myst_nb", reason="no book tools. Use: uv run --group book pytest")
+sys.path.insert(0, str(ROOT / "docs"))
+
+from book import chapters, contents, downloads, pages, runs, sliders  # noqa: E402
+from book.chapters import ConventionError  # noqa: E402
+from book.glossary import glossary  # noqa: E402
+from book.listings import Listing, listings, without_alt_text, without_blanks  # noqa: E402
+
+TITLE, TERMS = "# 1. Dice", "## New terms\n\n- **die**: a cube."
+EXERCISE = "## Exercises\n\n### Exercise 1.1: Two dice"
+
+
+def save(path, *cells):
+    """Text stands for a Markdown cell."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
+
+
+def page(path):
+    notebook = chapters.read(path)
+    pages.for_the_web(notebook, path, has_deck=False)
+    return notebook.cells
+
+
+@pytest.fixture
+def chapter(tmp_path):
+    return tmp_path / "notebooks" / "01_dice.ipynb"
+
+
+@pytest.mark.parametrize("path", find_notebooks([ROOT / "notebooks"]), ids=lambda path: path.stem)
+def test_the_courses_notebooks_follow_the_conventions(path):
+    assert 'rosim.show("' not in "".join(cell.source for cell in page(path))
+    assert not chapters.is_chapter(path) or chapters.terms(path)
+
+
+def test_simulation_stays_in_view_and_drawing_is_folded():
+    cell = 'x = rng.random(9)\nbins = 3\nplot.histogram(x, bins=bins)\nrosim.show("Bars.")'
+    drawing = "bins = 3\nplot.histogram(x, bins=bins)\nrosim.show()"
+    assert listings([cell]) == [Listing("x = rng.random(9)", drawing)]
+
+
+def test_a_name_that_the_lesson_needs_later_is_made_in_view():
+    cell = "men = table.men\nplt.plot(men)"
+    assert listings([cell, "men.mean()"])[0].lesson == "men = table.men"
+    assert listings([cell, "plt.hist(men)"])[0].lesson == ""
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ('alt = (\n  "é"\n)\nrosim.slider(f, n=[1, 2], alt=alt)', "rosim.slider(f, n=[1, 2])"),
+        ('é = 1; rosim.show(f"{é} bar")', "é = 1; rosim.show()"),
+        ('%time f()\nrosim.show(\n    "Bars."\n)', "%time f()\nrosim.show()"),
+        ("alt = 900  # metres", "alt = 900  # metres"),
+    ],
+)
+def test_alt_text_leaves_the_code(written, shown):
+    assert without_alt_text(written) == shown
+
+
+def test_an_exercise_keeps_what_it_gives():
+    assert without_blanks('x = [1]\nanswer = ...\n\nrosim.check("1.1", answer)') == "x = [1]"
+    assert without_blanks('y = x[..., 0]  # 0, 1, ...\nrosim.check("1.1", y)') is None
+
+
+def test_only_the_sentence_about_blanks_is_dropped(chapter):
+    save(chapter, TITLE, "Try 0.7. Put `a.b` in place of the three dots, unrounded. Then rest.")
+    assert page(chapter)[1].source == "Try 0.7. Then rest."
+
+
+def test_the_link_to_a_solution_ends_its_exercise(chapter):
+    save(chapter, TITLE, EXERCISE, new_code_cell("x = 1\ny = ..."), "## Sources")
+    save(chapter.parent / "solutions" / chapter.name, TITLE, "## Exercise 1.1: Two dice")
+    given, link, after = (cell.source for cell in page(chapter)[-3:])
+    assert (given, after) == ("x = 1", "## Sources")
+    assert link.endswith("(#solution-1-1)")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["No title", TERMS], "begin the notebook with its title"),
+        ([TITLE], "New terms"),
+        ([TITLE, "## New terms\n\n- die, a cube"], "die, a cube"),
+        ([TITLE, TERMS, EXERCISE], r"sets the exercises \['1.1'\]"),
+        ([TITLE, TERMS, "## Exercises\n\n### Exercise one"], "Exercise one"),
+        ([TITLE, TERMS, new_code_cell("x = None  # in place of the three dots")], "three dots"),
+    ],
+)
+def test_a_broken_convention_names_the_notebook_and_the_cause(chapter, cells, cause):
+    save(chapter, *cells)
+    with pytest.raises(ConventionError, match=f"01_dice.ipynb.*{cause}"):
+        page(chapter), chapters.terms(chapter)
+
+
+def test_the_glossary_is_in_order_and_has_each_term_once(chapter, tmp_path):
+    save(chapter, TITLE, TERMS + "\n- **Zed**, **ace**: last; first.")
+    save(chapter.with_name("02_more.ipynb"), TITLE, "## New terms\n\n- **die**: a\n  mould.")
+    text = glossary(tmp_path)
+    assert [line for line in text.splitlines() if line.isalpha()] == ["ace", "die", "Zed"]
+    assert "a cube. [Chapter 1]" in text
+    assert "a mould. [Chapter 2]" in text
+
+
+def test_the_contents_follow_the_pages(tmp_path):
+    for name in ("index", "api", "new"):
+        (tmp_path / f"{name}.md").touch()
+    index = f"word\n```{{toctree}}\nabsent\napi\n{contents.OTHERS}\n```"
+    assert contents.with_every_page(index, tmp_path) == "word\n```{toctree}\napi\nnew\n```"
+
+
+def test_a_chapter_is_run_again_only_when_its_results_could_change(chapter, tmp_path, monkeypatch):
+    started = []
+
+    def run(path):
+        started.append(path)
+        notebook = chapters.read(path)
+        notebook.cells[-1].outputs = [new_output("stream", text=str(len(started)))]
+        return notebook
+
+    def build(*cells):
+        return runs.executed(save(chapter, *cells), tmp_path).cells[-1].outputs[0].text
+
+    monkeypatch.setattr(runs, "run", run)
+    assert build(TITLE, new_code_cell("1")) == build(TITLE, "More", new_code_cell("1")) == "1"
+    assert build(TITLE, new_code_cell("2")) == "2"
+    (tmp_path / "rosim").mkdir()
+    (tmp_path / "rosim" / "new.py").touch()
+    assert build(TITLE, new_code_cell("2")) == "3"
+    assert len(list((tmp_path / runs.CACHE).iterdir())) == 1
+
+
+def test_the_case_study_keeps_its_pictures_without_the_survey(tmp_path, monkeypatch):
+    monkeypatch.setattr("rosim.course.commands.refresh.local_earnings", lambda: None)
+    path = next(ROOT.glob("notebooks/06_*.ipynb"))
+    notebook, run = chapters.read(path), runs.executed(path, tmp_path)
+    assert run == notebook
+    sliders.bring_to_life(notebook, run, path, "pictures")
+    assert str(notebook).count("<img") == str(run).count("<img") > 0
+    assert sliders.STILL in str(notebook)
+
+
+def test_downloads_hold_neither_the_survey_nor_a_teachers_files(tmp_path):
+    private = ["data/earnings.csv", "rosim/earnings.csv", "data/class.csv", "marks.csv"]
+    private += ["notebooks/coursework/handed-in/ann.ipynb", "rosim-course/01_births.ipynb"]
+    for name in [*private, "data/galton.csv", "data/__init__.py", "rosim/__init__.py"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "pyproject.toml").write_text(
+        '[project]\nname = "rosim"\nversion = "1"\n'
+        '[tool.setuptools]\npackages = ["rosim", "data"]\npackage-data = {"*" = ["*.csv"]}'
+    )
+    downloads.write_course(tmp_path, tmp_path / "out")
+    for name in (f"{downloads.ARCHIVE}.zip", downloads.wheel_name("1")):
+        with zipfile.ZipFile(tmp_path / "out" / name) as archive:
+            held = [Path(each) for each in archive.namelist()]
+        assert [each.name for each in held if each.suffix in (".csv", ".ipynb")] == ["galton.csv"]
+
+
+@pytest.mark.parametrize(
+    ("address", "wheel", "link"),
+    [
+        ("https://a.org/b/", "https://a.org/b/downloads/", "https://a.org/b/data/README.html#x"),
+        ("", "./", "../data/README.md#x"),
+    ],
+)
+def test_a_downloaded_notebook_gains_one_cell(chapter, tmp_path, address, wheel, link):
+    save(chapter, "[Data](../data/README.md#x)", new_code_cell("import rosim"))
+    text, install, code = nbformat.reads(
+        downloads.standalone(chapter, tmp_path, address, "1"), 4
+    ).cells
+    assert (text.source, code.source) == (f"[Data]({link})", "import rosim")
+    assert install.source.endswith(f"%pip install --quiet {wheel}rosim-1-py3-none-any.whl")
