@@ -146,7 +146,7 @@ def test_a_chapter_is_run_again_only_when_its_results_could_change(chapter, tmp_
 
 
 def test_the_case_study_keeps_its_pictures_without_the_survey(tmp_path, monkeypatch):
-    monkeypatch.setattr("rosim.course.commands.refresh.local_earnings", lambda: None)
+    monkeypatch.setattr("rosim.course.commands.refresh.local_earnings", lambda *_: None)
     path = next(ROOT.glob("notebooks/06_*.ipynb"))
     notebook, run = chapters.read(path), runs.executed(path, tmp_path)
     assert run == notebook

@@ -42,7 +42,8 @@ def configure(app: Sphinx, config: Config) -> None:
     # Sphinx reads every page again when this setting changes.
     root = Path(app.srcdir)
     tools = runs.digest(root, "docs/book/*.py", "rosim/course/slides/*")
-    config.book_tools = f"{tools} {runs.surroundings(root)} {bool(local_earnings())}"
+    has_survey = bool(local_earnings(root / "notebooks"))
+    config.book_tools = f"{tools} {runs.surroundings(root)} {has_survey}"
 
 
 def run_of(app: Sphinx, path: Path) -> NotebookNode | None:

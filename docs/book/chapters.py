@@ -6,16 +6,16 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from sphinx.errors import SphinxError
 
 EXERCISE = re.compile(r"^#+ Exercise (\d+\.\d+): .+$", re.MULTILINE)
 TERM = re.compile(r"- (\*\*[^*]+\*\*(?:, \*\*[^*]+\*\*)*): (.+)")
 
 
-class ConventionError(SphinxError):
-    """A notebook is not written in the way that the book relies on."""
+class ConventionError(SystemExit):
+    """Ends the build with a message. Sphinx would bury any other error in a report of a bug."""
 
-    category = "A notebook breaks a convention of the book (see docs/contributing.md)"
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"{fault}\nThe book's conventions are listed in docs/contributing.md.")
 
 
 @dataclass(frozen=True)

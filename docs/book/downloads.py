@@ -9,7 +9,6 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import nbformat
-from sphinx.errors import SphinxError
 
 from book import chapters
 from rosim import datasets
@@ -18,7 +17,7 @@ ARCHIVE = "simulation-course"
 # Files are chosen by name, so that nothing else in a teacher's folder is published with them.
 PROJECT = """
     README.md CHANGELOG.md CITATION.cff LICENSE* pyproject.toml uv.lock environment.yml
-    conftest.py .gitattributes .gitignore .ci/* .github/workflows/*.yml data/README.md data/*.py
+    conftest.py .gitattributes .gitignore .ci/**/* .github/workflows/*.yml data/README.md data/*.py
     data/*.txt notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
     notebooks/*.py notebooks/exercises/*.py benchmarks/*.py scripts/*.py docs/*.md docs/*.py
     docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
@@ -57,7 +56,7 @@ def write_course(root: Path, folder: Path) -> None:
         build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder]
         done = subprocess.run([*build, copy], cwd=temporary, capture_output=True, text=True)
     if done.returncode:
-        raise SphinxError(f"The course's wheel could not be built:\n{done.stdout}{done.stderr}")
+        raise SystemExit(f"The course's wheel could not be built:\n{done.stdout}{done.stderr}")
 
 
 def wheel_name(version: str) -> str:

@@ -8,7 +8,6 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from rosim.course.slides.deck import run
-from sphinx.errors import SphinxError
 from sphinx.util import logging
 
 from book import chapters
@@ -58,7 +57,7 @@ def _outputs_of_a_run(path: Path) -> list[list[NotebookNode]]:
     try:
         return [cell.outputs for cell in run(path).cells if cell.cell_type == "code"]
     except ValueError as error:
-        raise SphinxError(f"{path} did not run:\n{error}") from None
+        raise SystemExit(f"{path} did not run:\n{error}") from None
 
 
 def _keep(outputs: list[list[NotebookNode]], file: Path) -> None:
