@@ -6,14 +6,14 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
-from rosim.course.slides import player
-from rosim.course.slides.deck import write_deck
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from book import chapters, contents, downloads, examples, figures, pages, runs, sliders
 from book.glossary import glossary
+from rosim.course.slides import player
+from rosim.course.slides.deck import write_deck
 from rosim.datasets import local_earnings
 from rosim.files import write_whole
 

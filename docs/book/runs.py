@@ -7,11 +7,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from rosim.course.slides.deck import run
 from sphinx.util import logging
 
 from book import chapters
 from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.slides.deck import run
 from rosim.files import write_whole
 
 CACHE = "_build/cache"

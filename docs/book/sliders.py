@@ -4,11 +4,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
-from rosim.course.slides import player
 
 from book import listings
 from book.chapters import ConventionError
 from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.slides import player
 
 PHONE = "(max-width: 600px)"
 STILL = "<p><em>This slider moves only in the notebook, as the book could not run it.</em></p>"

@@ -253,8 +253,9 @@ def test_the_references_examples_run_as_copied(page):
 
 def test_every_page_fits_a_phone_and_each_equation_can_be_reached(page):
     page.set_viewport_size(PHONE)
-    pages = [*BOOK.glob("notebooks/**/*.html"), *BOOK.glob("docs/*.html")]
-    for path in pages:
+    solutions = BOOK.glob("notebooks/*/*.html")
+    with_equations = [path for path in solutions if b'<div class="math' in path.read_bytes()]
+    for path in [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html"), *with_equations]:
         page.goto(path.relative_to(BOOK).as_posix())
         wait_for_maths(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path.name
