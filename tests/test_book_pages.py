@@ -73,6 +73,15 @@ def test_alt_text_leaves_the_code(written, shown):
     assert without_alt_text(written) == shown
 
 
+def test_neighbouring_folds_are_joined_and_a_tag_overrules(chapter):
+    shown = new_code_cell("plt.plot(y)", metadata={"tags": ["show-input"]})
+    save(chapter, TITLE, new_code_cell("plt.plot(x)"), new_code_cell("plt.grid()"), shown)
+    assert [(cell.source.split(), cell.metadata.tags) for cell in page(chapter)[1:]] == [
+        (["plt.plot(x)", "plt.grid()"], ["hide-input"]),
+        (["plt.plot(y)"], ["show-input"]),
+    ]
+
+
 def test_an_exercise_keeps_what_it_gives():
     assert without_blanks('x = [1]\nanswer = ...\n\nrosim.check("1.1", answer)') == "x = [1]"
     assert without_blanks('y = x[..., 0]  # 0, 1, ...\nrosim.check("1.1", y)') is None

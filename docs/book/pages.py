@@ -16,7 +16,7 @@ RUN_IT = "../docs/index.md#run-it-yourself"
 
 def for_the_web(notebook: NotebookNode, path: Path, has_deck: bool) -> None:
     """Rewrite a notebook's cells. `path` is where it came from."""
-    for step in (_drop_slide_marks, _drop_blanks, _fold_drawing, _link_exercises):
+    for step in (_drop_slide_marks, _drop_blanks, _fold_drawing, _join_folds, _link_exercises):
         notebook.cells = step(notebook.cells, path)
     _add_links_under_title(notebook.cells[0], path, has_deck)
     for place, cell in enumerate(notebook.cells):
@@ -61,6 +61,21 @@ def _fold_drawing(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
                 tags.append("hide-input")
         folded.append(cell)
     return folded
+
+
+def _join_folds(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
+    """A drawing function and the cell that calls it need only one fold."""
+    joined = cells[:1]
+    for cell in cells[1:]:
+        last = joined[-1]
+        if _is_folded(last) and not last.outputs and _is_folded(cell):
+            cell.source = f"{joined.pop().source}\n\n\n{cell.source}"
+        joined.append(cell)
+    return joined
+
+
+def _is_folded(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and "hide-input" in cell.metadata.get("tags", [])
 
 
 def _link_exercises(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
