@@ -194,4 +194,13 @@ def test_a_downloaded_notebook_gains_one_cell(chapter, tmp_path, address, wheel,
         downloads.standalone(chapter, tmp_path, address, "1"), 4
     ).cells
     assert (text.source, code.source) == (f"[Data]({link})", "import rosim")
-    assert install.source.endswith(f"%pip install --quiet {wheel}rosim-1-py3-none-any.whl")
+    assert f"wheel = '{wheel}rosim-1-py3-none-any.whl'" in install.source
+
+
+def test_the_set_up_cell_is_silent_unless_it_fails(tmp_path, monkeypatch, capfd):
+    cell = downloads.SET_UP.format(upload="", wheel=str(tmp_path / downloads.wheel_name("1")))
+    exec(cell, {})
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(RuntimeError, match=r"Could not install .*rosim-1.*\n.+"):
+        exec(cell, {})
+    assert capfd.readouterr() == ("", "")

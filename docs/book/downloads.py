@@ -24,12 +24,19 @@ PROJECT = """
 """.split()  # noqa: SIM905
 SURVEY = "earnings"
 
+# Not %pip, which prints in the first run only, so that `rosim verify` would find a difference.
 SET_UP = """\
 # In a hosted service such as Colab, this cell installs the course's package.{upload}
 import importlib.util
+import subprocess
+import sys
 
 if importlib.util.find_spec("rosim") is None:
-    %pip install --quiet {wheel}"""
+    wheel = {wheel!r}
+    command = [sys.executable, "-m", "pip", "install", wheel]
+    pip = subprocess.run(command, capture_output=True, text=True)
+    if pip.returncode:
+        raise RuntimeError(f"Could not install {{wheel}}\\n{{pip.stderr}}")"""
 
 
 def project_files(root: Path) -> list[Path]:

@@ -5,6 +5,7 @@ import importlib.util
 import inspect
 import io
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -200,7 +201,8 @@ def test_a_downloaded_chapter_installs_the_wheel_that_the_book_carries(page):
     install, *code = (cell for cell in notebook.cells if cell.cell_type == "code")
     original = nbformat.read((ROOT / CHAPTER).with_suffix(".ipynb"), 4)
     assert code == [cell for cell in original.cells if cell.cell_type == "code"]
-    wheel = zipfile.ZipFile(io.BytesIO(page.request.get(install.source.split()[-1]).body()))
+    address = re.search("wheel = '(http.+)'", install.source)[1]
+    wheel = zipfile.ZipFile(io.BytesIO(page.request.get(address).body()))
     assert {"rosim/data/arbuthnot.csv", "rosim/course/notebook/sliders.py"} < {*wheel.namelist()}
 
 
