@@ -15,6 +15,8 @@ from rosim.columns import Data, as_data, as_numbers, get_column, plural
 from rosim.inputs import Seed, as_count, as_rng, check_size
 from rosim.literal import literal_html, literal_label
 from rosim.progress import progress
+from rosim.resampling.shortcuts.threads import one_blas_thread
+from rosim.resampling.shortcuts.urn import Urn
 from rosim.summaries import quantiles
 
 if TYPE_CHECKING:
@@ -25,7 +27,6 @@ DRAWS_PER_OBSERVATION = 3
 MAX_BOOT_PER_SAMPLE = 10**12
 """Beyond this, NumPy's random counts lose accuracy. The shifts are a millionth of the sd here."""
 BATCH = 16_384  # Numbers in a temporary array: 128 KB, which stays in the processor's cache.
-COST_OF_A_COUNT = 16  # One multinomial count takes about as long as this many single draws.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,6 +131,8 @@ def densify(
     n_sims, b, rng = as_count(n_sims, "n_sims"), as_b(boot_per_sample, n), as_rng(rng)
     check_size(n_sims * table.size)
     allowed = _levels_by_column(levels, data)
+    for j, choices in allowed.items():
+        _check_within(table[j], choices)
 
     shifts = _shifts(table, b, n_sims, rng)
     points = table[:, None, :] + shifts[:, :, None]  # Column, trial, observation.
@@ -185,32 +188,12 @@ def _shifts(table: np.ndarray, b: int, n_sims: int, rng: "np.random.Generator") 
     """For each column and trial, the mean of `b` drawn rows minus the mean of them all."""
     centred = table - table[:, :1]  # First, so that huge values keep the digits of their spread.
     centred -= centred.mean(axis=1, keepdims=True)
-    n_columns, n = table.shape
-    add_up = _add_by_counts if b > COST_OF_A_COUNT * n else _add_by_draws
-    step = max(1, BATCH // (n if add_up is _add_by_counts else b * n_columns))
-    starts = range(0, n_sims, step)
-    shifts = np.empty((n_columns, n_sims))
-    for start in progress(starts, len(starts), "densify"):
-        shifts[:, start : start + step] = add_up(centred, b, min(step, n_sims - start), rng) / b
-    return shifts
-
-
-def _add_by_draws(table: np.ndarray, b: int, trials: int, rng: "np.random.Generator") -> np.ndarray:
-    totals = np.zeros((len(table), trials))
-    piece = max(1, BATCH // len(table))
-    for done in range(0, b, piece):
-        rows = rng.integers(table.shape[1], size=(trials, min(piece, b - done)))
-        totals += table.take(rows, axis=1).sum(axis=2)
-    return totals
-
-
-def _add_by_counts(
-    table: np.ndarray, b: int, trials: int, rng: "np.random.Generator"
-) -> np.ndarray:
-    """A total needs only how often each row was drawn, which costs the same for any `b`."""
-    n = table.shape[1]
-    counts = rng.multinomial(b, np.full(n, 1 / n), size=trials)
-    return np.einsum("cn,tn->ct", table, counts.astype(float))
+    urn = Urn(centred, n_draws=b)
+    step = max(1, 16 * BATCH // urn.width())
+    sizes = np.diff([*range(0, n_sims, step), n_sims])
+    batches = progress(sizes, len(sizes), "densify")
+    with one_blas_thread():
+        return np.hstack([urn.totals(rng, np.full(k, b)) for k in batches]) / b
 
 
 def _levels_by_column(levels: Any, data: Data) -> dict[int, np.ndarray]:
@@ -238,6 +221,16 @@ def _as_levels(levels: Any) -> np.ndarray:
             f"such as levels=[1, 2, 3, 4, 5]. You gave {levels!r:.80}."
         )
     return choices
+
+
+def _check_within(x: np.ndarray, levels: np.ndarray) -> None:
+    """A real value beyond the levels would be pulled in by every trial, and the mean with it."""
+    low, high = levels[[0, -1]] + (levels[[0, -1]] - levels[[1, -2]]) / 2
+    if x.min() < low or x.max() > high:
+        raise ValueError(
+            f"The sample holds {x.min() if x.min() < low else x.max():g}, which lies beyond the "
+            f"levels ({levels[0]:g} to {levels[-1]:g}). Correct that value, or add levels up to it."
+        )
 
 
 def _snap(points: np.ndarray, levels: np.ndarray, rng: "np.random.Generator") -> None:

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import warnings
 from collections.abc import Collection
 from typing import Any, TypeAlias
 
@@ -32,6 +33,16 @@ def as_rng(rng: Seed) -> "np.random.Generator":
 def state_of(rng: "np.random.Generator") -> str:
     """Text that changes whenever the generator is drawn from. Some states hold arrays."""
     return str(rng.bit_generator.state)
+
+
+def warn_of_reseeding(symptom: str, stacklevel: int = 3) -> None:
+    warnings.warn(
+        f"{symptom}, and your function never used the rng that it was given. Re-seeding inside the "
+        "loop does this: remove any default_rng(...) or seed(...) from the function, and draw from "
+        "its argument.",
+        RosimWarning,
+        stacklevel=stacklevel,
+    )
 
 
 def is_number(value: object) -> bool:

@@ -127,9 +127,11 @@ def _lead(x: np.ndarray, resolution: float) -> int:
 
 def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarray]:
     """A function from b to the smoothed density on a grid, in units of the resolution."""
+    from scipy.signal import zoom_fft
+
     place = (x - x.min()) / resolution * STEPS + PAD
     weights, mean, variance = _on_grid(place), place.mean(), place.var()
-    size = _fft_size(2 * (len(weights) + STEPS * MARGIN))
+    size = 2 ** math.ceil(math.log2(2 * (len(weights) + STEPS * MARGIN)))
     t = 2 * np.pi * np.fft.rfftfreq(size)
     t = t[t * STEPS < MARGIN]
     observation = np.fft.rfft(weights, size)[: len(t)]
@@ -139,7 +141,8 @@ def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarra
         if b > 10**7:  # So high a power would magnify rounding, and the shift is normal by now.
             shift = np.exp(-variance / b * t**2 / 2)
         else:
-            shift = _transform(weights, t[1] / b, len(t)) ** b * np.exp(1j * t * mean)
+            one_draw = zoom_fft(weights, [0, len(t) * t[1] / b], len(t), fs=2 * np.pi)
+            shift = one_draw**b * np.exp(1j * t * mean)
         return STEPS * np.maximum(np.fft.irfft(observation * shift * smoothing, size), 0)
 
     return density
@@ -158,32 +161,10 @@ def _on_grid(place: np.ndarray) -> np.ndarray:
     return weights / len(place)
 
 
-def _transform(weights: np.ndarray, step: float, count: int) -> np.ndarray:
-    """The Fourier transform at the frequencies 0, step, 2 * step and so on, for any step.
-
-    This is `scipy.signal.zoom_fft`, which takes far longer to import than a search takes to run.
-    Bluestein's identity, 2jk = j² + k² - (k - j)², turns the sum into a convolution.
-    """
-    last, size = len(weights) - 1, _fft_size(len(weights) + count)
-    chirp = np.exp(0.5j * step * np.arange(-last, count) ** 2)
-    product = np.fft.fft(weights / chirp[last::-1], size) * np.fft.fft(chirp, size)
-    return np.fft.ifft(product)[last : last + count] / chirp[last:]
-
-
-def _fft_size(at_least: int) -> int:
-    return 2 ** math.ceil(math.log2(at_least))
-
-
 def _count(heights: np.ndarray) -> int:
-    """Walk along the curve, and count each climb that is followed by a real fall."""
+    from scipy.signal import find_peaks
+
     rise = MIN_RISE * heights.max()
-    heights = np.maximum(heights, rise / 100)  # Flatten the rounding noise in the empty parts.
-    up = np.diff(heights) > 0
-    turns = heights[1:-1][up[:-1] != up[1:]]
-    count, climbing, extreme = 0, True, 0.0
-    for height in [*turns.tolist(), 0.0]:
-        if (height > extreme) == climbing:
-            extreme = height
-        elif abs(height - extreme) >= rise:
-            count, climbing, extreme = count + climbing, not climbing, height
-    return count
+    # Two equal tops would each count as the taller, so a slight tilt tells them apart.
+    tilted = np.pad(heights, 1) + np.linspace(0, 1e-6 * rise, len(heights) + 2)
+    return len(find_peaks(tilted, height=rise, prominence=rise)[0])

@@ -5,7 +5,7 @@ Other keywords, such as `title=`, `xlabel=` and `xlim=`, go to `Axes.set`.
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -17,9 +17,6 @@ from numpy.typing import ArrayLike
 from rosim.columns import as_numbers
 from rosim.inputs import as_count, as_real
 from rosim.summaries import quantiles
-
-if TYPE_CHECKING:
-    from rosim.simulation import Coverage
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -126,7 +123,7 @@ def intervals(
 
 
 def coverages(
-    results: "Mapping[str, Coverage]", n_shown: int = 40, *, ax: Axes | None = None, **settings: Any
+    results: Mapping[str, Any], n_shown: int = 40, *, ax: Axes | None = None, **settings: Any
 ) -> Axes:
     """Compare methods: the first intervals of each, over its name and its coverage.
 

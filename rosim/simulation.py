@@ -1,8 +1,8 @@
 """Repeat a random experiment, and judge an interval method against a known truth."""
 
+import copy
 import inspect
 import math
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from rosim.inputs import (
-    RosimWarning,
     Seed,
     as_count,
     as_real,
@@ -19,6 +18,7 @@ from rosim.inputs import (
     check_function,
     check_size,
     state_of,
+    warn_of_reseeding,
 )
 from rosim.progress import progress
 
@@ -32,7 +32,8 @@ def simulate(
     """Call `draw(rng)` `n_sims` times and collect what it returns.
 
     Numbers and arrays give an array with one row for each simulation. Dicts and Series give
-    a DataFrame with one column for each name.
+    a DataFrame with one column for each name, but a Series that was only shuffled or sampled
+    counts as an array.
 
     >>> simulate(lambda rng: rng.integers(1, 7, size=2).sum(), n_sims=5, rng=1)
     array([ 7, 11,  2, 11,  4])
@@ -45,26 +46,14 @@ def simulate(
     first = _copied(draw(rng))
     if first is None:
         raise ValueError("Your function returned nothing. Does it end with a return statement?")
-    named = isinstance(first, dict)
-    check_size(n_sims * (sum(map(np.size, first.values())) if named else np.size(first)))
+    named = isinstance(first, dict | pd.Series)
+    check_size(n_sims * (sum(np.size(x) for _, x in first.items()) if named else np.size(first)))
     rest = progress(range(n_sims - 1), n_sims - 1, "simulate")
     results = [first, *(_copied(draw(rng)) for _ in rest)]
-    draws = _stack_named(results) if named else _stack(results)
-    if state_of(rng) == start:
-        warn_if_reseeded(np.asarray(draws))
+    draws = _stack_named(results) if named and not _are_samples(results) else _stack(results)
+    if state_of(rng) == start and n_sims > 1 and (np.asarray(draws) == np.asarray(draws)[0]).all():
+        warn_of_reseeding(f"All {n_sims:,} draws are equal")
     return draws
-
-
-def warn_if_reseeded(draws: np.ndarray) -> None:
-    """Called when a function never used the generator that it was given."""
-    if len(draws) > 1 and (draws == draws[0]).all():
-        warnings.warn(
-            f"All {len(draws):,} draws are equal, and your function never used the rng "
-            "that it was given. Re-seeding inside the loop does this: remove any "
-            "default_rng(...) or seed(...) from the function, and draw from its argument.",
-            RosimWarning,
-            stacklevel=3,
-        )
 
 
 def _check_takes(function: Callable[..., Any], *arguments: str) -> None:
@@ -80,16 +69,32 @@ def _check_takes(function: Callable[..., Any], *arguments: str) -> None:
 
 
 def _copied(result: Any) -> Any:
-    # A function that shuffles one array in place returns that same array every time.
+    # A function that shuffles one array in place returns that same array, or parts of it.
     if isinstance(result, float | int | np.generic):
         return result
-    if isinstance(result, Mapping | pd.Series):
+    if isinstance(result, Mapping):
         return {name: _copied(value) for name, value in result.items()}
     if isinstance(result, pd.DataFrame):
         raise TypeError(
             "Your function returned a DataFrame. Return a number, an array or a dict of numbers."
         )
-    return result.copy() if isinstance(result, np.ndarray | list) else result
+    if isinstance(result, tuple | list):
+        return [_copied(item) for item in result]
+    return result.copy() if isinstance(result, np.ndarray | pd.Series) else copy.deepcopy(result)
+
+
+def _are_samples(results: list[Any]) -> bool:
+    """Whether these Series are drawn or shuffled values, whose labels only tell where they were.
+
+    Counts and means by group come in any order too, but there each label names its value.
+    """
+    if not all(isinstance(result, pd.Series) for result in results):
+        return False
+    if all(result.index.is_unique and result.index.equals(results[0].index) for result in results):
+        return False
+    together = pd.concat(results)
+    by_label = together.groupby(level=list(range(together.index.nlevels)))
+    return bool((by_label.nunique(dropna=False) == 1).all())
 
 
 def _stack(results: list[Any]) -> np.ndarray:
@@ -105,10 +110,13 @@ def _stack(results: list[Any]) -> np.ndarray:
 
 
 def _stack_named(results: list[Any]) -> pd.DataFrame:
-    names = results[0].keys()
-    if not all(isinstance(result, dict) and result.keys() == names for result in results):
-        raise ValueError(f"Your function must return the same names every time: {list(names)}.")
-    return pd.DataFrame(results)
+    names = set(results[0].keys())
+    if not all(hasattr(result, "keys") and set(result.keys()) == names for result in results):
+        raise ValueError(
+            f"Your function must return the same names every time: {list(results[0].keys())}. "
+            "For counts, add .reindex(names, fill_value=0). For plain values, add .to_numpy()."
+        )
+    return pd.DataFrame([dict(result.items()) for result in results])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -181,10 +189,14 @@ def coverage(
     data_rng, method_rng = map(as_rng, as_rng(rng).integers(2**63, size=2))
     start = state_of(data_rng)
     limits = np.empty((n_sims, 2))
+    looks: set[str] = set()
     for i in progress(range(n_sims), n_sims, "coverage"):
-        limits[i] = _as_limits(make_interval(make_data(data_rng), method_rng))
-    if state_of(data_rng) == start:
-        warn_if_reseeded(limits)
+        data = make_data(data_rng)
+        if len(looks) == min(i, 1) and state_of(data_rng) == start:
+            looks.add(repr(data))
+        limits[i] = _as_limits(make_interval(data, method_rng))
+    if len(looks) == 1 and n_sims > 1 and state_of(data_rng) == start:
+        warn_of_reseeding(f"All {n_sims:,} data sets are equal")
     return Coverage(pd.DataFrame(limits, columns=["low", "high"]), truth)
 
 

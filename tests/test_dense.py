@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
-from scipy.stats import kurtosis, norm, skew
+from scipy.stats import ks_2samp, kurtosis, norm, skew
 
 import rosim
 
@@ -31,14 +31,25 @@ def assert_average(per_point, expected, rounding=0.0, n=11):
 
 
 @pytest.mark.parametrize(
-    ("shape", "n_sims", "b"),
-    [((11,), 1000, 33), ((11,), 20_000 // 11, 1), ((7, 3), 900, 20), ((9000,), 3, 27_000)],
+    ("shape", "b"), [((11,), 33), ((11,), 1), ((11,), 2000), ((7, 3), 20), ((300,), 900)]
 )
-def test_a_seed_gives_the_literal_loops_points(shape, n_sims, b):
+def test_the_shifts_have_the_distribution_of_the_literal_loops(shape, b):
     sample = np.random.default_rng(0).lognormal(size=shape)
-    dense = rosim.densify(sample, n_sims, boot_per_sample=b, rng=1)
-    expected = literal_loop(sample, n_sims, b, np.random.default_rng(1))
-    np.testing.assert_allclose(dense.values, expected, atol=1e-12)
+    ours = rosim.densify(sample, 20_000, boot_per_sample=b, rng=1).values
+    literal = literal_loop(sample, 4000, b, np.random.default_rng(1))
+    # A sum over the columns would show it if their shifts came from different rows.
+    first = [
+        each[:: len(sample)].reshape(-1, sample[0].size).sum(axis=1) for each in (ours, literal)
+    ]
+    assert ks_2samp(first[0].round(9), first[1].round(9)).pvalue > 1e-4
+
+
+def test_a_value_beyond_the_levels_is_refused():
+    stars = [4, 5, 3, 5, 4, 2, 5, 10, 5]
+    with pytest.raises(ValueError, match=r"holds 10, which lies beyond the levels \(1 to 5\)"):
+        rosim.densify(stars, levels=range(1, 6))
+    dense = rosim.densify(stars, levels=range(1, 11), rng=1)
+    assert dense.values.mean() == pytest.approx(np.mean(stars), abs=0.1)
 
 
 def test_the_samples_reference_values():
@@ -162,7 +173,7 @@ def test_levels_apply_to_the_named_columns_only():
     snapped = rosim.densify(TABLE, levels={"stars": {5, 4, 3, 2, 1}}, rng=1).values
     pd.testing.assert_series_equal(snapped["x"], free["x"])
     np.testing.assert_array_equal(snapped["stars"], free["stars"].round().clip(1, 5))
-    assert set(rosim.densify(TABLE, levels=[0, 5], rng=1).values.to_numpy().flat) == {0, 5}
+    assert set(rosim.densify(TABLE, levels=[0, 7], rng=1).values.to_numpy().flat) == {0, 7}
 
 
 @pytest.mark.parametrize("start", [0, 0.1, 10**9])
@@ -227,7 +238,7 @@ def test_temporary_memory_is_a_few_copies_of_the_sample(b):
     sample = np.random.default_rng(1).normal(size=100_000)
     tracemalloc.start()
     try:
-        dense = rosim.densify(sample, 8, boot_per_sample=b, levels=range(-4, 5), rng=1)
+        dense = rosim.densify(sample, 8, boot_per_sample=b, levels=range(-5, 6), rng=1)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -247,6 +258,7 @@ def test_each_trial_is_a_moved_copy_and_each_level_is_the_nearest(sample, b, lev
     assert np.ptp(shifts, axis=1).max() < 1e-9
     assert x.min() - 1e-9 <= (x.mean() + shifts).min() <= (x.mean() + shifts).max()
     assert (x.mean() + shifts).max() <= x.max() + 1e-9
+    levels = {*levels, min(sample), max(sample)}
     snapped = rosim.densify(sample, 7, boot_per_sample=b, levels=levels, rng=1).values
     assert set(snapped) <= levels
     nearest = np.abs(free[:, None] - list(levels)).min(axis=1)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
 
-from rosim import RosimWarning, coverage, simulate
+from rosim import RosimWarning, bootstrap, coverage, simulate
 
 
 def one_normal(rng):
@@ -158,3 +158,39 @@ def test_a_faulty_interval_is_explained(limits, message):
 def test_an_interval_method_must_take_rng():
     with pytest.raises(TypeError, match=r"def .*\(data, rng\)"):
         coverage(one_normal, lambda x: (x, x), 0, 5)
+
+
+def test_a_shuffled_or_sampled_series_keeps_its_order():
+    values = pd.Series([10, 20, 30])
+    for options in [{"frac": 1}, {"n": 2}, {"n": 3, "replace": True}]:
+        draws = simulate(lambda rng, o=options: values.sample(**o, random_state=rng), 50, rng=1)
+        rng = np.random.default_rng(1)
+        assert draws.tolist() == [
+            values.sample(**options, random_state=rng).tolist() for _ in draws
+        ]
+
+
+def test_counts_go_by_their_labels_in_any_order():
+    def counts(rng):
+        return pd.Series(rng.choice(["a", "b"], 50, p=[0.55, 0.45])).value_counts()
+
+    assert simulate(counts, 400, rng=1)["a"].mean() == pytest.approx(27.5, abs=4 * 3.52 / 20)
+
+
+@pytest.mark.parametrize("wrap", [tuple, list, lambda halves: {"halves": halves}])
+def test_parts_of_an_array_that_is_shuffled_in_place_are_kept_as_they_were(wrap):
+    deck = np.arange(8)
+
+    def deal(rng):
+        rng.shuffle(deck)
+        return wrap((deck[:4], deck[4:]))
+
+    assert len({str(draw) for draw in np.asarray(simulate(deal, 10, rng=1))}) == 10
+
+
+def test_reseeded_data_are_named_although_the_intervals_differ():
+    def interval(data, rng):
+        return bootstrap(data, np.mean, 200, rng=rng).interval()
+
+    with pytest.warns(RosimWarning, match="Re-seeding"):
+        coverage(lambda rng: np.random.default_rng(1).normal(size=30), interval, 0, 5, rng=1)

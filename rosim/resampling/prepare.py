@@ -1,6 +1,5 @@
 """Check, before any draw is made, that the data, the statistic and the scheme go together."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from rosim.columns import Data, as_data
 from rosim.dense import Dense
-from rosim.inputs import RosimWarning, state_of
+from rosim.inputs import state_of, warn_of_reseeding
 from rosim.rows import has_labels
 from rosim.schemes import Clusters
 from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
@@ -102,10 +101,10 @@ def check_own_scheme(scheme: Any, data: Data, n_jobs: int | None) -> None:
     first, second = map(pd.DataFrame, scheme.resamples(data, None, rng, 2))
     if state_of(rng) != before:
         return
-    problem = "Your function never uses the rng that it is given"
-    cure = "remove any default_rng(...) or seed(...) from it, and draw from its second argument."
     if n_jobs not in (None, 1):
-        raise ValueError(f"{problem}, so the jobs would repeat one another. To mend that, {cure}")
+        raise ValueError(
+            "Your function never uses the rng that it is given, so the jobs would repeat one "
+            "another. Draw from its second argument."
+        )
     if first.equals(second):
-        message = f"{problem}, and makes the same data every time. Re-seeding does this: {cure}"
-        warnings.warn(message, RosimWarning, stacklevel=3)
+        warn_of_reseeding("The data sets are equal", stacklevel=4)

@@ -58,11 +58,11 @@ class Residuals(Scheme):
             residuals=residuals if self.wild else residuals - residuals.mean(),
         )
 
-    def responses(self, fit: Fit, rng: Rng, k: int) -> np.ndarray:
-        """The response in each of k resamples."""
+    def errors(self, fit: Fit, rng: Rng, k: int) -> np.ndarray:
+        """What each of k resamples adds to the fitted values."""
         if self.wild:
-            return fit.fitted + fit.residuals * (2 * coin_tosses(rng, k, fit.n) - 1)
-        return fit.fitted + fit.residuals.take(rng.integers(fit.n, size=(k, fit.n)), mode="wrap")
+            return fit.residuals * (2 * coin_tosses(rng, k, fit.n) - 1)
+        return fit.residuals.take(rng.integers(fit.n, size=(k, fit.n)), mode="wrap")
 
     def resamples(self, data: Data, units: Fit, rng: Rng, k: int) -> Iterator[Data]:
         if units.response_columns != {units.response}:
@@ -71,7 +71,7 @@ class Residuals(Scheme):
                 "stats.ols with that same response can use them. Add it to the data as a column, "
                 "and name that column in the formula."
             )
-        return with_each(data, units.response, self.responses(units, rng, k).ravel())
+        return with_each(data, units.response, np.ravel(units.fitted + self.errors(units, rng, k)))
 
     def units_in(self, resample: Data, units: Fit) -> Fit:
         return self.units(resample)

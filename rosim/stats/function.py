@@ -123,8 +123,8 @@ def quietly() -> Iterator[None]:
 
 def as_values(result: Any) -> tuple[np.ndarray, pd.Index | None]:
     """What a function returned, as numbers and, if there are several, their names."""
-    if hasattr(result, "_asdict"):
-        result = result._asdict()
+    if hasattr(result, "_fields"):
+        result = dict(zip(result._fields, result, strict=True))
     if isinstance(result, Mapping):
         result = pd.Series(result)
     try:

@@ -42,10 +42,10 @@ def choose(statistic: Statistic, scheme: Any, units: Any) -> Shortcut:
     quick = weighted(statistic, scheme, units)
     jackknife = partial(leave_out, quick.without_each, units, quick.most_units) if quick else None
     if type(scheme) is Residuals:
-        of_responses = rearranged.of_new_column(statistic, units.response)
-        if of_responses is None:
+        of_errors = rearranged.of_changes(statistic, units.response, units.fitted)
+        if of_errors is None:
             return Shortcut(None, jackknife)
-        draw = sliced(lambda rng, k: of_responses(scheme.responses(units, rng, k)), units.n)
+        draw = sliced(lambda rng, k: of_errors(scheme.errors(units, rng, k)), units.n)
         return Shortcut(draw, jackknife)
     if quick is None or not isinstance(scheme, RowScheme):
         return Shortcut(None, jackknife)

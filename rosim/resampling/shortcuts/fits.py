@@ -27,6 +27,8 @@ class Fits:
         self.pairs = np.triu_indices(len(self.z))
         if self.asked is None:
             self.residuals = predictors.residuals(self.y)
+        else:
+            self.start = np.linalg.solve(self.to_coefficients, self.estimate)
 
     def of_counts(self, counts: np.ndarray) -> np.ndarray:
         weights = counts.astype(float)
@@ -50,11 +52,10 @@ class Fits:
 
     def logistic(self, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
         """Maximum likelihood for each row of `asked`; `yes` is already summed against `z`."""
-        start = np.linalg.solve(self.to_coefficients, self.estimate)
-        fits = self._newton(yes, asked, start)
+        fits = self._newton(yes, asked, self.start)
         # From the data's fit Newton's method is quick, but can overshoot. From 0 it is safe.
         if (failed := np.isnan(fits[:, 0])).any():
-            fits[failed] = self._newton(yes[failed], asked[failed], 0 * start)
+            fits[failed] = self._newton(yes[failed], asked[failed], 0 * self.start)
         return self.to_coefficients @ fits.T
 
     def _newton(self, yes: np.ndarray, asked: np.ndarray, start: np.ndarray) -> np.ndarray:
@@ -125,9 +126,9 @@ def _solve(matrices: np.ndarray, vectors: np.ndarray, n: float) -> np.ndarray:
     """Solve one system for each resample, whose entries are totals over n rows. NaN if singular."""
     p = matrices.shape[1]
     # The nudge keeps `solve` from raising. A singular matrix then blows up almost any vector.
-    matrices[:, range(p), range(p)] += 1e-14 * n
-    sides = np.stack(
-        [vectors, np.broadcast_to(n * np.sin(1 + np.arange(p) ** 2), vectors.shape)], -1
-    )
-    solutions, blown_up = np.moveaxis(np.linalg.solve(matrices, sides), -1, 0)
-    return np.where(np.abs(blown_up).max(axis=1, keepdims=True) < 1e10, solutions, np.nan)
+    matrices = matrices + 1e-14 * n * np.eye(p)
+    sides = np.empty((len(vectors), p, 2))
+    sides[..., 0], sides[..., 1] = vectors, n * np.sin(1 + np.arange(p) ** 2)
+    solved = np.linalg.solve(matrices, sides)
+    solved[~(np.einsum("kp,kp->k", solved[..., 1], solved[..., 1]) < 1e20)] = np.nan
+    return solved[..., 0]

@@ -18,17 +18,19 @@ OfRows: TypeAlias = Callable[[np.ndarray], np.ndarray]
 ALONG_LAST_AXIS = (*KINDS, stats.f_ratio, stats.chi_square)
 
 
-def of_new_column(statistic: Any, column: Hashable | None) -> OfRows | None:
-    """A function from new numbers for a column, a row for each version, to the statistic."""
+def of_changes(statistic: Any, column: Hashable | None, base: np.ndarray) -> OfRows | None:
+    """A function from rows of changes to the statistic, when the column is `base` plus a row."""
     if type(statistic) in ALONG_LAST_AXIS and column not in statistic.categories:
-        return _with(statistic, column, lambda _, versions: versions)
+        return _with(statistic, column, lambda _, changes: base + changes)
     if type(statistic) is stats.ols and _is_response(statistic, column):
-        return statistic.arrays[0].fit
+        predictors = statistic.arrays[0]
+        start, back = predictors.fit(base)[:, None], predictors.to_coefficients / len(base)
+        return lambda changes: start + back @ (predictors.q @ changes.T)  # The fit is linear.
     if isinstance(statistic, Comparison) and column != statistic.by:
-        each: Any = [of_new_column(part, column) for part in statistic.parts]
-        pairs = list(zip(each, statistic.rows, strict=True))
-        if all(each):
-            return lambda new: statistic.formula(*(f(new.take(rows, axis=1)) for f, rows in pairs))
+        pairs = zip(statistic.parts, statistic.rows, strict=True)
+        each: Any = [(of_changes(part, column, base[rows]), rows) for part, rows in pairs]
+        if all(f for f, _ in each):
+            return lambda new: statistic.formula(*(f(new.take(rows, axis=1)) for f, rows in each))
     return None
 
 
@@ -42,10 +44,11 @@ def of_arrangements(statistic: Any, null: Arrangements) -> OfRows | None:
             return _of_new_groups(statistic, null)
         if type(statistic) in (stats.ols, stats.logistic):
             return _of_new_pairs(statistic, null)
-    if of_values := of_new_column(statistic, column):
-        values = np.asarray(null.values, dtype=float)
-        return lambda picks: of_values(values.take(picks))
-    return None
+    if column in statistic.categories or np.asarray(null.values).dtype.kind not in "biuf":
+        return None
+    values = np.asarray(null.values, dtype=float)
+    of_values = of_changes(statistic, column, np.zeros(len(null.data)))
+    return of_values and (lambda picks: of_values(values.take(picks)))
 
 
 def _with(statistic: Any, column: Hashable | None, change: Callable[..., Any]) -> OfRows | None:

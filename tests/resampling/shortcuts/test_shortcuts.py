@@ -75,7 +75,7 @@ def test_every_pair_gives_on_the_same_rows_what_the_plain_loop_gives(scheme, sta
     plain = np.column_stack([worked.of(each) for each in resamples])
     rng = np.random.default_rng(1)
     if isinstance(scheme, schemes.Residuals):
-        quick = rearranged.of_new_column(worked, "y")(scheme.responses(units, rng, 3))
+        quick = rearranged.of_changes(worked, "y", units.fitted)(scheme.errors(units, rng, 3))
     else:
         counts, form = totals.counts(scheme, units, rng, 3), weighted(worked)
         quick = form.of_counts(counts)
