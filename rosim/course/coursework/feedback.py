@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from rosim.course.coursework.mark import Marks
 from rosim.course.coursework.sets import ProblemSet
 
+# Reasons that differ only in a student's own numbers are one reason.
+OWN_NUMBERS = re.compile(r"(?<=answer), \S+( and \S+)?,| \(-?\d[^)]*\)")
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width">{title}<style>
 body {{font: 1rem/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem}}
@@ -31,10 +33,8 @@ def pages(results: list[Marks], notes: list[str]) -> Iterator[tuple[str, bytes]]
         taken[name := re.sub(r"[^\w@.-]", "_", key.casefold())[-60:]] += 1
         name += f"~{taken[name]}" * (taken[name] > 1)
         body = [part for problem_set, result in work for part in _student(problem_set, result)]
-        yield (
-            f"students/for-{name}.html",
-            _page(f"Feedback for {work[0][1].student_id or 'no ID'}", body),
-        )
+        title = f"Feedback for {work[0][1].student_id or 'no ID'}"
+        yield f"students/for-{name}.html", _page(title, body)
     body = [part for problem_set, marked in by_set.items() for part in _class(problem_set, marked)]
     remarks = [(r.file, r.student_id, "; ".join(r.remarks)) for r in results if r.remarks]
     body += [
@@ -65,12 +65,7 @@ def _class(problem_set: ProblemSet, marked: list[Marks]) -> Iterator[str]:
     yield _tag("p", f"Students marked: {len(marked)}. Mean: {mean:.1f} of {problem_set.total:g}.")
     rows = []
     for k, task in enumerate(problem_set.tasks):
-        # Reasons that differ only in a student's own numbers are one reason.
-        wrong = [
-            re.sub(r"(?<=answer), \S+( and \S+)?,| \(-?\d[^)]*\)", "", r.reasons[k])
-            for r in marked
-            if not r.marks[k]
-        ]
+        wrong = [OWN_NUMBERS.sub("", result.reasons[k]) for result in marked if not result.marks[k]]
         commonest = "\n".join(f"{n} × {reason}" for reason, n in Counter(wrong).most_common(5))
         right = len(marked) - len(wrong)
         rows.append((f"{k + 1}. {task.title}", f"{right} ({right / len(marked):.0%})", commonest))

@@ -51,7 +51,7 @@ def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
         if result.problem_set and result.key:
             attempts[result.problem_set, result.key].append(result)
     for group in (group for group in attempts.values() if len(group) > 1):
-        best = max(reversed(group), key=lambda result: sum(result.marks))
+        best = max(reversed(group), key=lambda r: (sum(r.marks), sum(map(bool, r.essays))))
         for result in group:
             result.counts = result is best
             which = "this one counts" if result.counts else f"{best.file} counts"

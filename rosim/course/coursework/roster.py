@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
@@ -17,16 +18,18 @@ POINTS = "Points Possible"  # Canvas has this row above its students.
 class Roster:
     def __init__(self, path: Path, id_column: str | None) -> None:
         decoded = charset_normalizer.from_path(path).best()
-        if decoded is None or not (text := str(decoded)).strip():
+        if decoded is None or not re.search(r"\w", text := str(decoded)):
             raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV.")
         self.encoding = {"ascii": "utf_8"}.get(decoded.encoding, decoded.encoding)
         self.bom = "\ufeff" * (decoded.bom and self.encoding == "utf_8")
-        self.newline = "\r\n" if "\r\n" in text else "\n"
-        # Blackboard quotes every field, and wants them so again.
-        self.quoting = csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL
         tables = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
-        self.delimiter = max(tables, key=lambda d: sum(map(len, tables[d])))
-        self.rows = tables[self.delimiter]
+        delimiter, self.rows = max(tables.items(), key=lambda table: sum(map(len, table[1])))
+        self.style: dict[str, Any] = {
+            "delimiter": delimiter,
+            "lineterminator": "\r\n" if "\r\n" in text else "\n",
+            # Blackboard quotes every field, and wants them so again.
+            "quoting": csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL,
+        }
         filled = [sum(map(bool, row)) for row in self.rows]
         top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
         self.header = self.rows[top]
@@ -63,7 +66,8 @@ class Roster:
             if (mark := marks.get(id_key(row[ids]))) is None:
                 lines.append(f"Handed in nothing under their ID: {who}")
                 continue
-            if not re.fullmatch(rf"-?|Needs Grading|{mark}[.,]?0*", row[index].strip()):
+            old = re.sub(r"(\.\d*[1-9])0*$|\.0*$", r"\1", row[index].strip().replace(",", "."))
+            if old not in ("", "-", "Needs Grading", mark):
                 lines.append(f"Replaced the mark {row[index]} by {mark}: {who}")
             row[index] = mark
         known = {id_key(row[ids]) for row in self.body} - {""}
@@ -71,12 +75,7 @@ class Roster:
         return lines + [f"The ID {r.student_id!r} matches no one: {r.file}" for r in strangers]
 
     def content(self) -> bytes:
-        style = {
-            "delimiter": self.delimiter,
-            "quoting": self.quoting,
-            "lineterminator": self.newline,
-        }
-        csv.writer(text := io.StringIO(), **style).writerows(self.rows)  # type: ignore[arg-type]
+        csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
         return (self.bom + text.getvalue()).encode(self.encoding, "replace")
 
     def _find(self, name: str) -> int | None:
@@ -98,7 +97,7 @@ class Roster:
         best = [i for i, count in enumerate(counts) if count == max(counts) > 0]
         if not best or any(columns[i] != columns[best[0]] for i in best):
             raise ValueError(
-                f"No one column of the roster holds the IDs handed in. "
+                "No one column of the roster holds the IDs handed in. "
                 f"Choose among {', '.join(self.header)} with --id-column."
             )
         return best[0]

@@ -92,3 +92,11 @@ def test_the_better_of_two_attempts_is_entered(join, capsys):
 def test_a_roster_that_cannot_be_used_is_explained(content, options, words, join, capsys):
     assert join(content, *options) == 1
     assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("old", "said"), [("30", True), ("3.05", True), ("3,00", False), ("-", False)]
+)
+def test_a_mark_is_never_replaced_in_silence(old, said, join, capsys):
+    assert join(f"name;id;HW\nBo;s1001;{old}\n".encode(), "--column", "HW") == 0
+    assert ("Replaced" in capsys.readouterr().out) == said
