@@ -132,3 +132,4 @@ def cells(page):
 
 def go_to_cell(page, index):
     page.evaluate(f"index => {{ {PANEL}.content.activeCellIndex = index }}", index)
+    page.evaluate(f"index => {PANEL}.content.scrollToItem(index, 'center')", index)

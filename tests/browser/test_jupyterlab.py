@@ -1,6 +1,6 @@
 """The real `rosim lab`, in Chromium."""
 
-import itertools
+import re
 import signal
 import sys
 from urllib.error import HTTPError
@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import lab_driver as driver
+import nbformat
 import pytest
 from pixels import is_light_on_dark, luminance
 
@@ -20,8 +21,10 @@ def get(lab, path):
 
 @pytest.fixture(scope="module")
 def lab(browser):
-    with driver.running_lab() as lab:
-        yield lab
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TQDM_DISABLE")
+        with driver.running_lab() as lab:
+            yield lab
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +39,6 @@ def chapter(page):
     driver.open_notebook(page, CHAPTER)
     driver.run_all(page)
     return page
-
-
-@pytest.fixture
-def slides(chapter):
-    driver.go_to_cell(chapter, 0)
-    driver.start_slides(chapter)
-    yield chapter
-    driver.command(chapter, "deck:stop")
 
 
 def test_it_opens_on_the_first_notebook_with_its_saved_figures(page):
@@ -67,72 +62,48 @@ def test_a_chapter_runs(chapter):
     assert min(map(len, alts)) > 20
 
 
-def press(page, key, cell):
-    """Press a key, and wait until the cell at this position is the one on show."""
-    page.keyboard.press(key)
-    page.wait_for_function(
-        f"document.activeElement === {driver.PANEL}.content.widgets[{cell}].node", timeout=30_000
-    )
-
-
-def test_slides_are_visible_and_the_keys_turn_them(slides):
-    assert slides.locator(f"{driver.ON_SLIDE} h1").inner_text().startswith("1. ")
-    first = luminance(slides)
-    assert (first < 0.2).mean() > 0.01
-    steps = [slide[0] for slide in driver.slides(slides)[:7]]
-    for key, cell in zip(itertools.cycle(["ArrowRight", "Space", "PageDown"]), steps[1:]):
-        press(slides, key, cell)
-    assert driver.measure_slide(slides)["too_tall"] == 0
-    later = luminance(slides)
-    assert (later < 0.2).mean() > 0.005
-    assert (later != first).mean() > 0.01
-    for key, cell in zip(itertools.cycle(["ArrowLeft", "Shift+Space", "PageUp"]), steps[-2::-1]):
-        press(slides, key, cell)
-    slides.locator(".jp-deck-mod-direction-forward").click()
-    press(slides, "ArrowRight", steps[2])
-    press(slides, "Home", 0)
-    slides.keyboard.press("Escape")
-    slides.wait_for_selector(".jp-Deck", state="detached")
-
-
-def test_a_cell_runs_on_its_slide_and_stays_there(slides):
-    cells = driver.cells(slides)
-    shown = (cell for slide in driver.slides(slides) for cell in slide)
-    index = next(cell for cell in shown if cells[cell]["cell_type"] == "code")
-    driver.go_to_cell(slides, index)
-    slides.locator(f"{driver.ON_SLIDE} .cm-content:visible").first.click()
-    press(slides, "Shift+Enter", index)
-    count = f"{driver.PANEL}.content.activeCell.model.executionCount"
-    slides.wait_for_function(f"{count} > {cells[index]['execution_count']}")
-
-
-def test_a_slider_on_a_slide_changes_its_picture(slides):
-    sources = [cell["source"] for cell in driver.cells(slides)]
-    driver.go_to_cell(slides, next(i for i, code in enumerate(sources) if "rosim.slider(" in code))
-    picture = slides.locator(f"{driver.ON_SLIDE} .widget-html img")
-    assert driver.measure_slide(slides)["too_tall"] == 0
-    before, alt = luminance(picture), picture.get_attribute("alt")
-    slides.locator(f"{driver.ON_SLIDE} .noUi-handle").first.press("ArrowLeft")
-    slides.wait_for_function(
-        "([where, alt]) => document.querySelector(where).alt !== alt",
-        arg=[f"{driver.ON_SLIDE} .widget-html img", alt],
-    )
-    assert (luminance(picture) != before).mean() > 0.005
-    assert slides.locator(".jp-collapseHeadingButton.jp-mod-collapsed").count() == 0
-
-
-def test_a_slide_that_does_not_fit_is_noticed(slides):
-    cell = slides.locator(driver.ON_SLIDE).first
-    cell.evaluate("cell => { cell.style.height = '800px' }")
-    assert driver.measure_slide(slides)["too_tall"] >= 80
-
-
 def test_tables_can_be_read_in_the_dark_theme(chapter):
     driver.use_dark_theme(chapter)
-    assert is_light_on_dark(chapter.locator(".jp-OutputArea table").first)
+    tables = ["<table" in str(cell.get("outputs")) for cell in driver.cells(chapter)]
+    driver.go_to_cell(chapter, tables.index(True))
+    assert is_light_on_dark(chapter.locator(".jp-mod-active .jp-OutputArea table").first)
 
 
-def test_it_keeps_to_itself(lab, slides):
+SLIDER = """import time, matplotlib.pyplot as plt, rosim
+rosim.setup()
+rosim.slider(lambda slope=2: plt.plot([0, slope]), slope=[1, 2, 3], alt="A line.")"""
+SLOW = "draws = rosim.simulate(lambda rng: time.sleep(0.5) or 1, n_sims=7)"
+
+
+def test_a_slider_moves_and_after_a_restart_it_is_a_picture(lab, page):
+    cells = [nbformat.v4.new_code_cell(source) for source in (SLIDER, SLOW)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), lab.folder / "s.ipynb")
+    driver.open_notebook(page, "s.ipynb")
+    driver.run_all(page)
+    outputs = page.locator(".jp-Cell", has_text=re.compile("A line|time.sleep")).locator(
+        ".jp-OutputArea"
+    )
+    picture = outputs.locator("img:visible")
+    outputs.locator(".noUi-handle").press("ArrowLeft")
+    outputs.get_by_alt_text("slope = 1").wait_for()
+    assert picture.count() == 1
+    outputs.get_by_title("Play").click()
+    outputs.get_by_alt_text("slope = 3").wait_for()
+
+    driver.command(page, "docmanager:save")
+    driver.close_notebook(page)
+    saved = nbformat.read(lab.folder / "s.ipynb", as_version=4)
+    assert [output.data for output in saved.cells[1].outputs] == [{"text/plain": ""}]
+    driver.open_notebook(page, "s.ipynb")
+    outputs.get_by_text("model not found").wait_for(state="attached")
+    assert "".join(outputs.all_inner_texts()).strip() == ""
+    assert picture.get_attribute("alt") == "A line. Shown for slope = 2."
+    assert luminance(picture).std() > 0.03
+    driver.close_notebook(page)
+
+
+def test_it_keeps_to_itself(lab, chapter):
     """No request leaves the machine, and settings are saved only in the working folder."""
     hosts = {urlsplit(url).hostname for url in lab.requests if url.startswith("http")}
     assert hosts == {"localhost"}

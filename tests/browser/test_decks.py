@@ -1,0 +1,149 @@
+"""A deck that `rosim slides` made, opened from its file in Chromium and in Firefox."""
+
+import re
+import subprocess
+import sys
+
+import check_slides
+import firefox
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pixels import luminance
+
+SLIDER = """def line(slope=2, height=0):
+    plt.plot([0, 1], [height, height + slope])
+rosim.slider(line, slope=[1, 2, 3], height=[0, 1], alt="A line.")"""
+CELLS = [
+    new_markdown_cell("# Lines\n\nSay hello."),
+    new_code_cell("import matplotlib.pyplot as plt, rosim\nrosim.setup()"),
+    new_markdown_cell("<!-- slide: Which is steepest? -->"),
+    new_code_cell(SLIDER),
+    new_markdown_cell("<!-- slide: A formula -->\n\n$$\\frac{a}{\\sqrt{n}}$$"),
+    new_code_cell("plt.figure(figsize=(12, 6))\nplt.plot([1, 2])\nplt.title('Up', size=6);"),
+    new_markdown_cell("## Too much"),
+    new_code_cell("print('many more words\\n' * 30)"),
+]
+PICTURE = "document.querySelector('.rosim-player img')"
+
+
+@pytest.fixture(scope="module")
+def deck(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("deck")
+    nbformat.write(new_notebook(cells=CELLS), folder / "week #1 é.ipynb")
+    subprocess.run([sys.executable, "-m", "rosim", "slides", "."], cwd=folder, check=True)
+    return folder / "slides" / "week #1 é.html"
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def tab(request, need):
+    if request.param == "chromium":
+        yield request.getfixturevalue("browser").new_page()
+    else:
+        need(firefox.find_firefox(), "no Firefox on the PATH")
+        with firefox.firefox_page() as page:
+            yield page
+
+
+@pytest.fixture
+def page(tab, deck):
+    tab.goto("about:blank")
+    tab.set_viewport_size(check_slides.SCREENS["16x9"])
+    tab.goto(deck.as_uri() + "#/1")
+    tab.wait_for_function("Reveal.isReady()")
+    return tab
+
+
+def click(page, selector, share=0.5):
+    box = page.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
+    page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+
+
+def shown(page):
+    """The values in the slider's alt text, and its picture once that has loaded."""
+    page.wait_for_function(f"{PICTURE}.complete && {PICTURE}.naturalWidth > 0")
+    alt, source = page.evaluate(f"[{PICTURE}.alt, {PICTURE}.src]")
+    return re.findall(r"\d", alt), source
+
+
+def test_each_choice_of_values_has_its_own_picture(page):
+    seen = [shown(page)]
+    click(page, "input", 0.99)
+    seen.append(shown(page))
+    for key in "}[[{":
+        page.keyboard.press(key)
+        seen.append(shown(page))
+    assert ["".join(values) for values, _ in seen] == ["20", "30", "31", "21", "11", "10"]
+    assert len({source for _, source in seen}) == 6
+
+
+def test_it_plays_to_the_end_and_then_starts_over(page):
+    click(page, ".rosim-player button")
+    assert shown(page)[0] == ["3", "0"]
+    click(page, ".rosim-player button")
+    assert shown(page)[0] == ["1", "0"]
+    page.wait_for_function(f"{PICTURE}.alt.includes('slope = 2')")
+
+
+@pytest.mark.parametrize("control", ["input", ".rosim-player button"])
+def test_a_clickers_keys_turn_the_slide_after_a_slider_was_touched(page, control):
+    keys = {"PageDown": 2, "ArrowRight": 2, "ArrowDown": 2, "Space": 2, "PageUp": 0, "ArrowLeft": 0}
+    for key, slide in keys.items():
+        page.evaluate("Reveal.slide(1)")
+        click(page, control)
+        before = shown(page)
+        page.keyboard.press(key)
+        assert (page.evaluate("Reveal.getIndices().h"), shown(page)) == (slide, before), key
+
+
+@pytest.mark.parametrize("shape", check_slides.SCREENS)
+def test_slides_fit_in_large_type_and_one_that_cannot_is_noticed(page, shape):
+    screen = check_slides.SCREENS[shape]
+    page.set_viewport_size(screen)
+    page.wait_for_function(f"Reveal.getConfig().width === {screen['width']}")
+    *sound, full = [check_slides.measure(page, index) for index in range(5)]
+    assert [fault for slide in sound for fault in check_slides.faults_of_size(slide)] == []
+    assert list(check_slides.faults_of_words(sound)) == []
+    assert full["outside"] <= 0
+    assert "fits only at" in next(check_slides.faults_of_size(full))
+    heading, words = check_slides.faults_of_words([full])
+    assert "only a section's heading" in heading
+    assert "92 words" in words
+
+
+def test_small_type_in_a_figure_is_noticed(page):
+    page.evaluate(f"{PICTURE}.style.width = '600px'")
+    assert "type of 12 px" in next(check_slides.faults_of_size(check_slides.measure(page, 1)))
+
+
+def test_a_fraction_is_set_as_one(page):
+    check_slides.measure(page, 2)
+    parts = "[...document.querySelector('mfrac').children].map(x => x.getBoundingClientRect().top)"
+    above, below = page.evaluate(parts)
+    assert below > above + 15
+
+
+def test_it_asks_for_no_network_and_only_the_pictures_on_show(browser, deck):
+    page, asked = browser.new_page(), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(deck.as_uri() + "#/1")
+    assert {url.split(":")[0] for url in asked} <= {"file", "data"}
+    assert sum(url.endswith(".png") for url in asked) == 2
+    assert luminance(page.locator(".rosim-player img")).std() > 0.03
+
+
+def test_the_speaker_sees_the_notes(browser, deck):
+    page = check_slides.open_deck(browser, deck, check_slides.SCREENS["16x9"])
+    with page.expect_popup() as popup:
+        page.keyboard.press("s")
+    popup.value.get_by_text("Say hello.").wait_for()
+    assert "Say hello." not in page.locator(".present .page").inner_text()
+
+
+def test_the_key_for_printing_gives_a_page_for_each_slide(browser, deck):
+    page = check_slides.open_deck(browser, deck, check_slides.SCREENS["4x3"])
+    page.add_init_script("window.print = () => { window.printed = true }")
+    page.keyboard.press("Control+p")
+    page.wait_for_function("window.printed")
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 5
