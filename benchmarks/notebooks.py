@@ -11,6 +11,7 @@ import argparse
 import ast
 import inspect
 import itertools
+import re
 import statistics
 import sys
 import time
@@ -67,7 +68,7 @@ def measure_run(path):
 
 
 def measure_sliders(path):
-    if "rosim.slider(" in path.read_text(encoding="utf-8"):
+    if re.search(r"rosim\.(slider|watch)\(", path.read_text(encoding="utf-8")):
         tools = "\n".join(inspect.getsource(function) for function in (sweep, watch_sliders))
         first = f"import itertools, statistics, time\n{tools}\n_sweeps = watch_sliders()"
         for row in run_between(first, path, "print(_sweeps)"):
@@ -76,42 +77,33 @@ def measure_sliders(path):
 
 def watch_sliders():
     """In the kernel: sweep each slider as it is made, before a later cell can change its data."""
-    from unittest.mock import patch
-
-    import rosim
     from rosim.course.notebook import sliders
 
-    def slider(draw, **options):
-        with patch.object(sliders.ipywidgets, "HBox", wraps=sliders.ipywidgets.HBox) as row:
-            sliders.slider(draw, **options)
-        rows.append([draw.__name__, *sweep(sliders, row.call_args.args[0])])
+    def widget(slider):
+        rows.append([slider.draw.__name__, *sweep(slider, sliders.as_bundle)])
+        return real(slider)
 
-    rows, rosim.slider = [], slider
+    rows, real, sliders._widget = [], sliders._widget, widget
     return rows
 
 
-def sweep(sliders, controls):
-    from unittest.mock import patch
-
-    def as_html(figure):
-        limits.append([(ax.get_xlim(), ax.get_ylim()) for ax in figure.axes])
-        return real(figure)
-
-    def move():
+def sweep(slider, as_bundle):
+    def move(place):
         wall, cpu = time.perf_counter(), time.process_time()
-        controls[0].notify_change({"name": "value", "type": "change", "new": controls[0].value})
+        as_bundle(figure := slider.figure(place))
+        limits.append([ax.get_xlim() for ax in figure.axes])
+        # The pile of a process figure is meant to outgrow its axis.
+        if slider.draw.__module__ != "rosim.course.notebook.watch":
+            limits[-1] += [ax.get_ylim() for ax in figure.axes]
         return time.perf_counter() - wall, time.process_time() - cpu
 
-    real, limits, moves = sliders.as_html, [], []
-    for place in itertools.product(*(range(len(control.options)) for control in controls)):
-        for control, index in zip(controls, place, strict=True):
-            control.index = index
-        with patch.object(sliders, "as_html", as_html):
-            wall, cpu = map(statistics.median, zip(move(), move(), move(), strict=True))
-        at = ", ".join(f"{control.description} = {control.value}" for control in controls)
+    limits, moves = [], []
+    for place in itertools.product(*(range(len(labels)) for labels in slider.labels.values())):
+        wall, cpu = map(statistics.median, zip(*(move(place) for _ in range(3)), strict=True))
+        chosen = zip(slider.labels.items(), place, strict=True)
+        at = ", ".join(f"{name} = {labels[i]}" for (name, labels), i in chosen)
         moves.append((round(1000 * wall), round(1000 * cpu), at))
-    axes = "steady" if all(each == limits[0] for each in limits) else "MOVE"
-    return len(moves), *max(moves), axes if len(limits) == 3 * len(moves) else "A MOVE FAILS"
+    return len(moves), *max(moves), "steady" if all(x == limits[0] for x in limits) else "MOVE"
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, TypeVar
+from uuid import uuid4
 
 Step = TypeVar("Step")
 
@@ -24,7 +26,7 @@ def progress(steps: Iterable[Step], total: int, label: str) -> Iterator[Step]:
             from tqdm import tqdm
 
             shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-            place = {"file": _Line(), "position": 0} if hasattr(shell, "kernel") else {}
+            place = {"file": _Line(shell), "position": 0} if hasattr(shell, "kernel") else {}
             yield from tqdm(steps, label, total, leave=False, initial=done, **place)
             return
 
@@ -34,10 +36,9 @@ class _Line:
 
     encoding = "utf-8"
 
-    def __init__(self) -> None:
-        from IPython.display import display
-
-        self.output: Any = display({"text/plain": ""}, raw=True, display_id=True)
+    def __init__(self, shell: Any) -> None:
+        self.show = partial(shell.display_pub.publish, transient={"display_id": uuid4().hex})
+        self.show({"text/plain": ""})
 
     def write(self, text: str) -> None:
-        self.output.update({"text/plain": text.strip()}, raw=True)
+        self.show({"text/plain": text.strip()}, update=True)

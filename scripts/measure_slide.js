@@ -7,7 +7,8 @@ async index => {
   await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
   document.getAnimations().forEach(animation => animation.finish())
 
-  const scale = (Reveal.getScale() * 720) / innerHeight
+  const shrunk = Number(page.querySelector(".body").style.zoom || 1)
+  const scale = (shrunk * Reveal.getScale() * 720) / innerHeight
   const hasText = part => [...part.childNodes].some(node => node.nodeType === 3 && node.data.trim())
   const texts = all(":not(style, math *)").filter(hasText).concat(all("math"))
   const sizes = texts.map(part => parseFloat(getComputedStyle(part).fontSize) * scale)
@@ -26,7 +27,7 @@ async index => {
     headline,
     borrowed: slide.className.includes("unmarked") && !page.querySelector("ul, ol"),
     words: (prose.textContent.match(/\S*\p{L}\S*/gu) ?? []).length,
-    shrunk: Number(page.querySelector(".body").style.zoom || 1),
+    shrunk,
     smallest: Math.min(...sizes),
     outside: Math.max(...boxes.flatMap(b => [-b.top, -b.left, b.bottom - innerHeight, b.right - innerWidth])),
   }

@@ -20,14 +20,17 @@ def main(words: list[str]) -> int:
         nargs="*",
         type=Path,
         metavar="NOTEBOOK",
-        help="a notebook, or a folder of them (default: the course's own chapters)",
+        help="a notebook, or a folder of them (default: ./rosim-course, or else the chapters)",
     )
     parser.add_argument(
         "--out", type=Path, default=Path("slides"), metavar="FOLDER", help="(default: ./slides)"
     )
     args = parser.parse_args(words)
     status = 0
-    for path in _notebooks(args.paths or [Path(str(files("rosim.notebooks")))]):
+    course = Path(
+        "rosim-course" if Path("rosim-course").is_dir() else str(files("rosim.notebooks"))
+    )
+    for path in _notebooks(args.paths or [course]):
         try:
             print(write_deck(run(path), path, args.out), flush=True)
             if lacks_earnings(path):

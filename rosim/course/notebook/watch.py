@@ -59,6 +59,7 @@ def watch(
         axes["B"].set(title=f"{names[1]} {step:,}", xlabel=xlabel)
         if pd.api.types.is_numeric_dtype(every):
             axes["B"].update_datalim([(every.min(), 0), (every.max(), 0)])
+            axes["B"].autoscale_view()
         _pile(axes["C"], pile[:step], edges, names[2])
         if mark is not None:
             plot.mark(mark, ax=axes["C"])
@@ -68,8 +69,11 @@ def watch(
 
 def _table(values: Any) -> pd.DataFrame:
     groups = values if isinstance(values, Mapping) else {"": values}
+    if any(np.ndim(members) != 1 or len(members) == 0 for members in groups.values()):
+        raise ValueError("The data and each draw must be a list of values, or a dict of lists.")
     rows = [(name, value) for name, members in groups.items() for value in members]
-    return pd.DataFrame(rows, columns=["group", "value"])
+    table = pd.DataFrame(rows, columns=["group", "value"])
+    return table.astype(str) if table["value"].dtype == bool else table
 
 
 def _coloured(data: pd.DataFrame, drawn: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

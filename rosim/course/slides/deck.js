@@ -4,7 +4,8 @@ const width = () => (narrow.matches && !/print-pdf/.test(location.search) ? 960 
 
 // A slide that holds too much shrinks until all of it shows.
 function fit(page) {
-  const overflows = () => page.scrollHeight > page.clientHeight || page.scrollWidth > page.clientWidth
+  const overflows = () =>
+    page.scrollHeight > page.clientHeight || page.scrollWidth > page.clientWidth
   const body = page.querySelector(".body")
   body.style.zoom = 1
   while (overflows() && body.style.zoom > 0.2) body.style.zoom -= 0.04

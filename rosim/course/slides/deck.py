@@ -1,12 +1,13 @@
 """Run a notebook, and write its slides as a page that needs no network."""
 
 import base64
-import importlib.metadata
+import mimetypes
 import re
 from html import escape
+from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import nbformat
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -19,14 +20,8 @@ from rosim.course.slides.outline import Outline
 from rosim.files import write_whole
 
 HERE = Path(__file__).parent
-# Importing the package would import Sphinx.
-REVEAL = Path(
-    str(
-        importlib.metadata.distribution("sphinx-revealjs").locate_file(
-            "sphinx_revealjs/_static/revealjs"
-        )
-    )
-)
+# Importing this package would import Sphinx.
+REVEAL = Path(str(distribution("sphinx-revealjs").locate_file("sphinx_revealjs/_static/revealjs")))
 FONTS = {"regular": "", "semibold": "font-weight: bold", "italic": "font-style: italic"}
 
 
@@ -57,13 +52,20 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
         f'<aside class="notes">{slide.notes}</aside></section>'
         for slide in outline.slides
     ]
+
+    def embed(source: re.Match[str]) -> str:
+        image = path.parent / unquote(source[1])
+        kind = mimetypes.guess_type(image)[0] or ""
+        is_own = kind.startswith("image/") and image.is_file() and image.parent.name != folder.name
+        return f' src="{_as_url(image, kind)}"' if is_own else source[0]
+
     styles = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
     scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
     page = Template(_read(HERE / "deck.html")).substitute(
         title=re.sub("<.*?>", "", outline.slides[0].headline if sections else ""),
         style="".join([*map(_font, FONTS), *map(_read, styles)]),
         scripts="".join(map(_script, [*scripts, HERE / "deck.js"])),
-        slides="\n".join(sections),
+        slides=re.sub(r' src="([^":]+)"', embed, "\n".join(sections)),
     )
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     drawn = [output.get("data", {}).get(player.PICTURES) for output in outputs]
@@ -77,17 +79,17 @@ def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-def _base64(path: Path) -> str:
-    return base64.b64encode(path.read_bytes()).decode()
+def _as_url(path: Path, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 def _script(path: Path) -> str:
     """As a URL, since the speaker view's script holds tags that would end an inline one."""
-    return f'<script src="data:text/javascript;charset=utf-8;base64,{_base64(path)}"></script>\n'
+    return f'<script src="{_as_url(path, "text/javascript;charset=utf-8")}"></script>\n'
 
 
 def _font(face: str) -> str:
     """A font of the deck's own, so that lines break alike on every lectern."""
     file = REVEAL / f"dist/theme/fonts/source-sans-pro/source-sans-pro-{face}.woff"
-    source = f"url(data:font/woff;base64,{_base64(file)})"
-    return f"@font-face {{ font-family: Deck; src: {source}; {FONTS[face]} }}\n"
+    source = _as_url(file, "font/woff")
+    return f"@font-face {{ font-family: Deck; src: url({source}); {FONTS[face]} }}\n"

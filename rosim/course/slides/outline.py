@@ -11,6 +11,7 @@ from rosim.course.slides import render
 
 MARK = re.compile(r"<!--\s*slide(?: +(\w+))? *:(.*?)(?:\n(.*?))?-->(.*)", re.S | re.I)
 LEFT_OUT = ("Exercises", "New terms")
+PROSE = ("paragraph", "html_block", "hr")
 MOST_WORDS, MOST_LINES = 45, 8
 
 
@@ -36,13 +37,8 @@ class Outline:
     def add_cell(self, cell: NotebookNode) -> None:
         kind = cell.metadata.get("slideshow", {}).get("slide_type")
         if cell.cell_type == "markdown":
-            blocks = render.blocks(cell.source)
-            prose = all(block.type == "paragraph" for block in blocks)
-            is_short = prose and len(cell.source.split()) <= MOST_WORDS
-            for block in blocks:
+            for block in render.blocks(cell):
                 self.add_block(block, kind)
-            if is_short and kind in ("slide", "subslide", "fragment") and self.is_open:
-                self.show(render.markdown(cell.source), kind)
         elif cell.cell_type == "code" and kind not in ("skip", "notes") and self.is_open:
             self.add_code(cell, kind)
 
@@ -67,8 +63,10 @@ class Outline:
                 self.show(part, kind)
         elif text.startswith("<blockquote>\n<p><strong>Guess first.</strong>"):
             self.show(text.replace("<strong>Guess first.</strong>", ""), kind, "Guess first")
-        elif block.type not in ("paragraph", "html_block", "hr") or "<img" in text:
+        elif block.type not in PROSE or kind == "fragment" or re.search("<img|<table", text):
             self.show(text, kind)
+        elif block.type == "html_block":  # Its closing tag may fall on another slide.
+            self.note(re.sub("<[^>]*>", " ", text))
         else:
             self.note(text)
 
@@ -93,17 +91,14 @@ class Outline:
             return
         has_figure = any("<img" in result for _, result in results)
         by_default = self.choice != "output" and is_brief and not has_figure
-        code = (
-            render.code(cell.source) if by_default or self.choice == "code" or not results else ""
-        )
-        pages = [("", "")]
-        for title, result in results:
-            if "<img" in result and "<img" in pages[-1][1]:
-                pages.append(("", ""))
-            pages[-1] = (title or pages[-1][0], pages[-1][1] + result)
-        for title, body in pages:
-            self.show(code + body, kind, escape(title))
-            code, kind = "", None
+        shows_code = by_default or self.choice == "code" or not results
+        title, body = "", render.code(cell.source) if shows_code else ""
+        for its_title, result in results:
+            if "<img" in result and "<img" in body:
+                self.show(body, kind, title)
+                title, body, kind = "", "", None
+            title, body = title or escape(its_title), body + result
+        self.show(body, kind, title)
 
     def start(self, slide: Slide) -> None:
         self.slides.append(slide)

@@ -26,11 +26,17 @@ def _maths(latex: str, options: dict[str, Any]) -> str:
 
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_PARSER.use(dollarmath_plugin, renderer=_maths, allow_digits=False, double_inline=True)
+# A dollar sign beside a space or a digit is money.
+_DOLLARS = {"allow_space": False, "allow_digits": False, "double_inline": True}
+_PARSER.use(dollarmath_plugin, renderer=_maths, **_DOLLARS)
 markdown, inline = _PARSER.render, _PARSER.renderInline
 
 
-def blocks(source: str) -> list[SyntaxTreeNode]:
+def blocks(cell: NotebookNode) -> list[SyntaxTreeNode]:
+    source = cell.source
+    for name, pasted in cell.get("attachments", {}).items():
+        kind, content = next(iter(pasted.items()))
+        source = source.replace(f"attachment:{name}", f"data:{kind};base64,{content}")
     return SyntaxTreeNode(_PARSER.parse(source)).children
 
 
@@ -42,14 +48,13 @@ def in_parts(items: SyntaxTreeNode, most_words: int) -> list[str]:
     """A list, cut into as many as it takes for each to be short."""
     parts: list[list[str]] = []
     words = most_words
-    for item in items.children:
+    for place, item in enumerate(items.children, int(items.attrs.get("start", 1))):
         more = sum(len(token.content.split()) for token in item.to_tokens())
         if words + more > most_words or not parts:
             parts.append([])
             words = 0
         words += more
-        number = f'<li value="{item.info}">' if item.info else "<li>"
-        parts[-1].append(block(item).replace("<li>", number, 1))
+        parts[-1].append(block(item).replace("<li>", f'<li value="{place}">', 1))
     return [f"<{items.tag}>{''.join(part)}</{items.tag}>" for part in parts]
 
 
