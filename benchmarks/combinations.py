@@ -2,7 +2,7 @@
 
     uv run benchmarks/combinations.py [--rows 2000] [--draws 10000] [--memory]
 
-Cells are milliseconds for the draws and all six intervals or, with --memory, the peak megabytes
+Cells are milliseconds for the draws and six intervals or, with --memory, the peak megabytes
 above the data.
 """
 
@@ -20,8 +20,8 @@ import pandas as pd
 
 import rosim
 from rosim import schemes, stats
-from rosim.resampling.result import METHODS
 
+METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca"]
 STATISTICS = {
     "mean": stats.mean("y"),
     "sd": stats.sd("y"),
@@ -87,7 +87,14 @@ def import_cost():
 def other_work(measure):
     x = np.random.default_rng(1).normal(size=1_000_000)
     result = rosim.bootstrap(x[:30], np.mean, len(x), rng=1)
+    table, null = make_data(len(x)), rosim.nulls.Shuffle("g")
+    test = partial(rosim.hypothesis_test, table, n_sims=20, null=null, rng=1)
     for name, work in {
+        "Test of two means, a million rows, 20 shuffles": partial(
+            test, STATISTICS["difference of means"]
+        ),
+        "The same for medians": partial(test, STATISTICS["ratio of medians"]),
+        "The same for a function": partial(test, lambda d: d["y"][d["g"] == 1].mean()),
         "`summarize`, a million draws": partial(rosim.summarize, x),
         "`Result.plot`, a million draws": partial(picture, result.plot),
         "`densify`, a million points": partial(rosim.densify, x[:1000], rng=1),

@@ -31,6 +31,32 @@ def arch_rows(statistic, n_sims, *data):
     return IIDBootstrap(*data, seed=1).apply(statistic, n_sims)[:, -1]
 
 
+def arch_studentized(x, n_sims):
+    """With the formula for a mean's se, which spares arch an inner bootstrap."""
+    bootstrap, draws = IIDBootstrap(x, seed=1), []
+
+    def se(mean, x):
+        draws.append(mean)
+        return np.sqrt(x.var() / len(x))
+
+    bootstrap.conf_int(np.mean, n_sims, "studentized", std_err_func=se)
+    return np.hstack(draws)
+
+
+def scipy_shuffle(y, n_sims):
+    def gap(a, b, axis):
+        return a.mean(axis) - b.mean(axis)
+
+    options = {"n_resamples": n_sims, "batch": max(1, 200_000 // len(y)), "rng": 1}
+    return scipy.stats.permutation_test((y[::2], y[1::2]), gap, **options).null_distribution
+
+
+def scipy_pairings(labels, statistic, n_sims):
+    options = {"permutation_type": "pairings", "vectorized": False, "batch": 200, "rng": 1}
+    test = scipy.stats.permutation_test((labels,), statistic, n_resamples=n_sims, **options)
+    return test.null_distribution
+
+
 def arch_blocks(x, length, n_sims):
     return CircularBlockBootstrap(length, x, seed=1).apply(np.mean, n_sims)[:, 0]
 

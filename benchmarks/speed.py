@@ -1,10 +1,15 @@
 """Time rosim beside its peers, and check that their answers agree.
 
-uv run --group bench benchmarks/speed.py [WORD]    # only the rows whose name has WORD
+    uv run --group bench benchmarks/speed.py [WORD ...] [--beside PYTHON]
+
+Words keep only the rows whose name has them all. With --beside, the peers give way to the rosim
+that another Python has installed, such as the last release.
 """
 
+import argparse
 import os
 import platform
+import subprocess
 import sys
 import time
 from functools import partial
@@ -12,6 +17,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import peers
+import statsmodels.api as sm
 from scipy.stats import ks_2samp
 
 import rosim
@@ -26,9 +32,11 @@ def n_sims_for(n):
     return B if n < 100_000 else 2000
 
 
-def ours(data, statistic, scheme=schemes.Rows(), **interval):  # noqa: B008
+def ours(data, statistic, scheme=schemes.Rows(), n_sims=None, **interval):  # noqa: B008
     def run():
-        result = rosim.bootstrap(data, statistic, n_sims_for(len(data)), scheme=scheme, rng=2)
+        result = rosim.bootstrap(
+            data, statistic, n_sims or n_sims_for(len(data)), scheme=scheme, rng=2
+        )
         result.interval(**interval)
         return np.asarray(result.draws).T[-1] if np.ndim(result.estimate) else result.draws
 
@@ -112,6 +120,73 @@ def function_of_table():
     return ours(data, statistic), {"arch": partial(peers.arch_rows, statistic, B, data)}
 
 
+def many_categories():
+    data = pd.DataFrame({"x": RNG.normal(size=2000), "k": np.arange(2000) % 100})
+    data["y"] = data["x"] + RNG.normal(size=2000)
+    x = np.column_stack([np.eye(100)[data["k"]], data["x"]])
+    loop = partial(peers.loop_pairs, x, data["y"].to_numpy(), 1000)
+    return ours(data, stats.ols("y ~ C(k) + x"), n_sims=1000), {"NumPy loop": loop}
+
+
+def slow_function():
+    """A Poisson regression that takes about 5 ms, on every core."""
+    x = np.column_stack([np.ones(8000), RNG.normal(size=(8000, 3))])
+    table = np.column_stack([RNG.poisson(np.exp(x @ [1, 0.2, 0, -0.3])), x])
+
+    def slope(table):
+        return sm.GLM(table[:, 0], table[:, 1:], sm.families.Poisson()).fit().params[-1]
+
+    def run(n_jobs):
+        return rosim.bootstrap(table, slope, 2000, n_jobs=n_jobs, rng=2).draws
+
+    return partial(run, -1), {
+        "rosim on one core": partial(run, None),
+        "SciPy": partial(
+            peers.scipy_unvectorised, np.arange(8000), lambda i: slope(table[i]), 2000
+        ),
+        "arch": partial(peers.arch_rows, slope, 2000, table),
+    }
+
+
+def studentized():
+    x = RNG.gamma(2, size=100)
+    return ours(x, np.mean, method="studentized"), {"arch": partial(peers.arch_studentized, x, B)}
+
+
+def shuffle(n):
+    n_sims = B if n < 20_000 else 2000
+    data = pd.DataFrame({"y": RNG.gamma(2, size=n), "g": np.arange(n) % 2})
+    gap, null = stats.difference(stats.mean("y"), "g", (0, 1)), rosim.nulls.Shuffle("g")
+    return a_test(data, gap, n_sims, null), {
+        "SciPy": partial(peers.scipy_shuffle, data["y"].to_numpy(), n_sims)
+    }
+
+
+def shuffle_function(as_table):
+    def gap(data):
+        y, g = (data["y"], data["g"]) if as_table else data.T
+        return np.median(y[g == 0]) - np.median(y[g == 1])
+
+    y, g = RNG.gamma(2, size=200), np.arange(200) % 2
+
+    def build(g):
+        return pd.DataFrame({"y": y, "g": g}) if as_table else np.column_stack([y, g])
+
+    null = rosim.nulls.Shuffle("g" if as_table else 1)
+    return a_test(build(g), gap, B, null), {
+        "SciPy": partial(peers.scipy_pairings, g, lambda g: gap(build(g)), B)
+    }
+
+
+def a_test(data, statistic, n_sims, null):
+    def run():
+        test = rosim.hypothesis_test(data, statistic, n_sims, null=null, rng=2)
+        assert test.p_value > 0
+        return test.draws
+
+    return run
+
+
 def twins():
     girls = partial(rosim.models.girls, twins=True, n_sims=B, rng=2)
     return girls, {"plain loop": partial(peers.loop_twins, B)}
@@ -152,6 +227,14 @@ ROWS = {
     "Any function of a DataFrame, n = 843": function_of_table,
     "BCa for a mean, n = 20,000": skewed(20_000, "mean", method="BCa"),
     "BCa for a median, n = 20,000": skewed(20_000, "quantile", method="BCa"),
+    "Regression on 100 categories, 1,000 resamples": many_categories,
+    "A function of 5 ms with n_jobs=-1, 2,000 resamples": slow_function,
+    "Studentized interval for a mean, n = 100": studentized,
+    "Test of two means, n = 30": partial(shuffle, 30),
+    "Test of two means, n = 1,000": partial(shuffle, 1000),
+    "Test of two means, n = 20,000, 2,000 shuffles": partial(shuffle, 20_000),
+    "Test of any function of an array, n = 200": partial(shuffle_function, as_table=False),
+    "Test of any function of a DataFrame, n = 200": partial(shuffle_function, as_table=True),
     "`girls` with twins": twins,
     "`densify`": dense,
 }
@@ -171,24 +254,46 @@ def shown(seconds):
     return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
 
 
+def against_peers(name):
+    """rosim's time, a cell on the peers, and those whose draws differ from rosim's."""
+    run, others = ROWS[name]()
+    (seconds, draws), cells, disagree = best_time(run), [], []
+    for peer, other in others.items():
+        their_seconds, their_draws = best_time(other)
+        cells.append(f"{peer} {shown(their_seconds)} ({their_seconds / seconds:,.1f}×)")
+        if ks_2samp(draws.round(8), their_draws.round(8), method="asymp").pvalue < 1e-4:
+            disagree.append(f"{name}: {peer}")
+    return seconds, "; ".join(cells), disagree
+
+
+def alone(name, python):
+    """rosim's time on one row, in a fresh process of this Python. None if it lacks the feature."""
+    code = f"import speed; print(speed.best_time(speed.ROWS[{name!r}]()[0])[0])"
+    run = subprocess.run([python, "-c", code], cwd=os.path.dirname(__file__), capture_output=True)
+    return None if run.returncode else float(run.stdout)
+
+
+def against_another(name, python):
+    theirs, seconds = alone(name, python), alone(name, sys.executable)
+    return seconds, f"{shown(theirs)} ({theirs / seconds:.2f}×)" if theirs else "cannot", []
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--beside", type=os.path.abspath, metavar="PYTHON")
+    options = parser.parse_args()
+    compare = partial(against_another, python=options.beside) if options.beside else against_peers
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Work | rosim | Peers, and how many times as long they take |\n|---|---|---|")
     disagree = []
-    for name, make in ROWS.items():
-        if not all(word in name for word in sys.argv[1:]):
-            continue
-        run, others = make()
-        (seconds, draws), cells = best_time(run), []
-        for peer, other in others.items():
-            their_seconds, their_draws = best_time(other)
-            cells.append(f"{peer} {shown(their_seconds)} ({their_seconds / seconds:,.1f}×)")
-            if ks_2samp(draws.round(8), their_draws.round(8), method="asymp").pvalue < 1e-4:
-                disagree.append(f"{name}: {peer}")
-        print(f"| {name} | {shown(seconds)} | {'; '.join(cells)} |", flush=True)
+    for name in ROWS:
+        if all(word in name for word in options.words):
+            seconds, cell, others = compare(name)
+            print(f"| {name} | {shown(seconds)} | {cell} |", flush=True)
+            disagree += others
     if disagree:
-        sys.exit(f"The draws differ in distribution: {disagree}")
-    print("\nEvery peer's draws agree with rosim's in distribution (Kolmogorov-Smirnov test).")
+        sys.exit(f"The draws differ in distribution (Kolmogorov-Smirnov test): {disagree}")
 
 
 if __name__ == "__main__":
