@@ -34,6 +34,7 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.8
   - statsmodels>=0.14.6
+  - websocket-client>=1.7
   - pip
   - pip:
       - arch>=8
