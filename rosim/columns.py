@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ Data: TypeAlias = np.ndarray | pd.Series | pd.DataFrame
 # Digits among signs, separators and a short unit: "$2,000", "1,5", "12 %", "(300)", "5 EUR".
 NUMBER_IN_TEXT = re.compile(r"(?:[A-Z]{1,3}\$|[A-Z]{3} )?[^\w]*\d[\d\W]*(?: [^\W\d]{1,3}\.?)?")
 
+READ_TABLE = "Read the file with rosim.read_table(path, numbers=[...], labels=[...])."
 ONE_TABLE = (
     "To compare groups, put them in one DataFrame with a column of values and a column that "
     "names each row's group."
@@ -40,7 +42,7 @@ def as_data(data: Any) -> Data:
     except ValueError:
         raise ValueError(f"The data's rows differ in length. {ONE_TABLE}") from None
     if array.ndim == 0:
-        hint = " Read a file first, with pd.read_csv(path)." if isinstance(data, str) else ""
+        hint = f" {READ_TABLE}" if isinstance(data, str | PurePath) else ""
         raise TypeError(
             "The data must be a list, an array, a Series or a DataFrame, "
             f"but you gave a value of type {type(data).__name__}.{hint}"
@@ -179,58 +181,30 @@ def holds_numbers_as_text(values: pd.Series) -> bool:
 
 
 def text_problem(values: pd.Series) -> str:
-    """Show the text that should have been a number, and the `read_csv` option that cures it."""
+    """Show the text that should have been a number, and what to do about it."""
     words = values.dropna().astype(str)
     offenders = words[pd.to_numeric(words, errors="coerce").isna()]
     word = (offenders if len(offenders) else words).iloc[0]
     if offenders.empty:
-        cure = "Convert it with pd.to_numeric."
-    elif word.strip() == values.name:
-        cure = "The header is repeated among the rows: drop those rows, or use skiprows=."
-    elif re.fullmatch(r"\s*[-+]?[\d.,]+\s*", word) and re.search(r"\d", word):
-        cure = (
-            'If the comma is a decimal mark, read the file with decimal="," (and thousands="." '
-            'if points group the digits). If it groups thousands, use thousands=",".'
-        )
-    elif NUMBER_IN_TEXT.fullmatch(word):
-        cure = (
-            "If it is a number with a sign, a unit or spaces, strip them as you read the file: "
-            f'converters={{{values.name!r}: lambda text: float(text.replace("$", "")'
-            '.replace(",", "") or "nan")} does so for "$2,000".'
-        )
+        cure = "Convert it with pd.to_numeric(values)."
     elif holds_numbers_as_text(words):
-        cure = (
-            f"If it marks a missing value, read the file with na_values=['', {word!r}]. If it "
-            "is from a row of units or notes, leave that row out with skiprows= or skipfooter=."
-        )
+        cure = READ_TABLE
     else:
-        cure = (
-            f"For the share of one answer, compare first: values == {word!r}. Or read yes and no "
-            "as numbers, with true_values=['yes'] and false_values=['no']."
-        )
+        cure = f"For the share of one answer, compare first: values == {word!r}."
     return f"{subject(values)} text, such as {word[:60]!r}, where numbers are needed. {cure}"
 
 
 def no_such_column(name: object, data: pd.DataFrame) -> str:
     """Say that a column is absent, and why it may be."""
-    names = [str(column) for column in data.columns]
-    top = data.head(20).reset_index().astype(str).fillna("").to_numpy()
-    marks = [mark for mark in ";\t|," if mark in names[0] and str(name) in names[0]]
-    near = difflib.get_close_matches(str(name).lower(), [n.lower() for n in names], n=1)
-    if marks:
-        cure = f"Several names were read as one: read the file with sep={marks[0]!r}."
-    elif any(str(name) in re.split(r"\s*[;\t|]\s*", cell.strip()) for cell in top.flat):
-        cure = (
-            "That name is among the rows, so a title was read as the header: read the file "
-            "with skiprows= and the number of lines above the real header."
-        )
-    elif f" {name}" in names:
-        cure = "A space follows each separator: read the file with skipinitialspace=True."
-    elif near:
-        cure = f"Did you mean {next(n for n in names if n.lower() == near[0])!r}?"
-    else:
-        cure = "If the file has no header, read it with header=None and names=[...]."
-    return f"There is no column {name!r}. The columns are {listed(data.columns)}. {cure}"
+    names = {str(column).lower(): column for column in data.columns}
+    cure = ""
+    if name in data.index.names:
+        cure = " That is the index: make it a column with data.reset_index()."
+    elif any(re.search(r"[;\t|]|^unnamed: ", column) for column in names):
+        cure = f" The header seems misread. {READ_TABLE}"
+    elif near := difflib.get_close_matches(str(name).lower(), names, n=1):
+        cure = f" Did you mean {names[near[0]]!r}?"
+    return f"There is no column {name!r}. The columns are {listed(data.columns)}.{cure}"
 
 
 def subject(values: object) -> str:
@@ -239,7 +213,7 @@ def subject(values: object) -> str:
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:
-    shown = [repr(item) for item in pd.Index(items).tolist()]
+    shown = [repr(item) for item in pd.Index(list(items)).tolist()]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
 
 

@@ -1,5 +1,6 @@
 """What the bootstrap says when it is handed gaps, text or the wrong name."""
 
+import re
 from decimal import Decimal
 from io import StringIO
 
@@ -9,7 +10,8 @@ import pytest
 
 import rosim
 from rosim import stats
-from rosim.columns import as_data, as_numbers, holds_numbers_as_text
+from rosim.columns import as_data, as_numbers, get_column, holds_numbers_as_text
+from rosim.tables import read_table
 
 STATISTICS = {
     "mean": stats.mean("pay"),
@@ -31,9 +33,9 @@ def table(pay):
         ([1, np.nan, np.nan, 4], r"'pay' has 2 missing values.*dropna\(subset=\['pay'\]\)"),
         (pd.array([1, None, 3, 4], dtype="Int64"), "'pay' has 1 missing value"),
         ([1, np.inf, 3, 4], "'pay' has 1 infinite value.*isfinite"),
-        (["$900", "$2,000", "$30", "$4"], r"'pay' has text, such as '\$900'.*converters"),
-        (["1", "1,5", "3", "4"], "'pay' has text, such as '1,5'.*decimal="),
-        (["1", "-", "3", "4"], "'pay' has text, such as '-'.*na_values="),
+        (["$900", "$2,000", "$30", "$4"], r"'pay' has text, such as '\$900'.*read_table"),
+        (["1", "1,5", "3", "4"], "'pay' has text, such as '1,5'.*read_table"),
+        (["1", "-", "3", "4"], "'pay' has text, such as '-'.*read_table"),
     ],
 )
 def test_a_bad_column_is_named_with_its_remedy(statistic, pay, message):
@@ -53,8 +55,8 @@ def test_gaps_in_other_columns_do_not_matter(statistic):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("pay;age\n1;20\n2;30", "'pay;age'.*sep=';'"),
-        ("Survey,\npay,age\n1,20\n2,30", "title.*skiprows="),
+        ("pay;age\n1;20\n2;30", "'pay;age'.*read_table"),
+        ("Survey,\npay,age\n1,20\n2,30", "misread.*read_table"),
         ("Pay,age\n1,20\n2,30", "Did you mean 'Pay'"),
         ("pya,age\n1,20\n2,30", "Did you mean 'pya'"),
     ],
@@ -118,3 +120,56 @@ def test_a_table_needs_only_named_columns():
             raise ModuleNotFoundError("pyarrow")
 
     pd.testing.assert_frame_equal(as_data(Table()), pd.DataFrame(COLUMNS))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'pay,age\n$900,1\n"$2,000",2',
+        "pay;age\n900,0;1\n2000,0;2",
+        "Survey,\npay,age\n900,1\n2000,2",
+    ],
+)
+def test_read_table_cures_what_it_is_named_for(text, tmp_path):
+    (path := tmp_path / "pay.csv").write_text(text)
+    for misread in (pd.read_csv(path, on_bad_lines="skip"), path, str(path)):
+        with pytest.raises((ValueError, TypeError), match=r"rosim\.read_table\(path, numbers="):
+            as_numbers(get_column(as_data(misread), "pay"))
+    assert read_table(path, numbers=["pay"], labels=["age"])["pay"].tolist() == [900, 2000]
+
+
+DATES = pd.to_datetime(["2020-01-01", "2020-01-03"])
+
+
+@pytest.mark.parametrize(
+    ("values", "name", "cure", "cured"),
+    [
+        ([1, np.nan], None, "pd.Series(values).dropna()", [1]),
+        ([1, np.nan], "pay", "data.dropna(subset=['pay'])", [1]),
+        ([1, np.inf], None, "values[np.isfinite(values)]", [1]),
+        ([1, np.inf], "pay", "data[np.isfinite(data['pay'])]", [1]),
+        (["1", "2"], None, "pd.to_numeric(values)", [1, 2]),
+        (["yes", "no"], None, "values == 'yes'", [1, 0]),
+        (DATES, None, "(dates - dates.min()).dt.days", [0, 2]),
+    ],
+)
+def test_the_code_in_a_message_runs_and_cures(values, name, cure, cured):
+    values = pd.Series(values, name=name)
+    with pytest.raises(ValueError, match=re.escape(cure)):
+        as_numbers(values)
+    names = {"np": np, "pd": pd, "values": values, "dates": values, "data": values.to_frame()}
+    assert as_numbers(eval(cure, names)).tolist() == cured
+
+
+def test_a_name_in_the_index_is_pointed_out():
+    data = table([1, 2, 3, 4]).set_index("age")
+    with pytest.raises(ValueError, match=r"data\.reset_index\(\)"):
+        get_column(data, "age")
+    assert get_column(data.reset_index(), "age").tolist() == [20, 35, 41, 58]
+
+
+def test_huge_whole_numbers_are_refused_until_shifted():
+    values = np.array([2**60, 2**60 + 1])
+    with pytest.raises(ValueError, match=f"Subtract {2**60}"):
+        as_numbers(values)
+    assert as_numbers(values - 2**60).tolist() == [0, 1]

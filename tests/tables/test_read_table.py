@@ -1,0 +1,235 @@
+"""A file gives the clean table, or an error that names the cause and a cure that works."""
+
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rosim import datasets, tables
+from rosim.tables import read_table
+
+RENTS = [850, 1200, 975, 1075, 640, 2310]
+AREAS = ["north", "süd"] * 3
+TABLE = pd.DataFrame({"rent": np.array(RENTS, float), "area": AREAS})
+
+
+def typed(form="{}", sep=",", header=("area", "rent")):
+    cells = [form(rent) if callable(form) else form.format(rent) for rent in RENTS]
+    return "".join(sep.join(row) + "\n" for row in [header, *zip(AREAS, cells, strict=True)])
+
+
+def european(rent):
+    return f"{rent:,}".replace(",", ".")
+
+
+CLEAN = typed()
+ORDINARY = {
+    "clean": CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "semicolons": typed(sep=";"),
+    "tabs": typed(sep="\t"),
+    "bars": typed(sep="|"),
+    "spaces": typed(sep=", "),
+    "quotes": typed('"{}"', header=('"area"', '"rent"')),
+    "names": typed(header=(" AREA", "Rent ")),
+    "title": "Rents, March\n\n" + typed(sep=";"),
+    "title that is a name": "Rent,\n,\n" + CLEAN,
+    "separator line": "sep=;\n" + typed(sep=";"),
+    "comma in a name": typed("{};x", ";", ("area", "rent", "Quiet, or not")),
+    "break in a name": typed("{},x", header=("area", "rent", '"your\nnote"')),
+    "empty rows": CLEAN.replace("975\n", "975\n\n,\n  \n") + ",\n\n",
+    "spare separator": typed("{},"),
+    "remarks on some rows": typed(header=("area", "rent", "note")).replace("975", "975,quiet"),
+    "exponents": typed("{:.3E}"),
+    "thousands": typed('"{:,}"'),
+    "dollars": typed('"${:,.2f}"'),
+    "dollars on one row": CLEAN.replace("1200", '"$1,200"'),
+    "euros": typed(lambda rent: european(rent) + ",00 €", ";"),
+    "french": typed(lambda rent: f"{rent:,},0".replace(",", "\u202f", rent > 999), ";"),
+    "swiss": typed(lambda rent: f"CHF {rent:,}".replace(",", "'"), ";"),
+    "quoted decimal commas": typed('"{},0"'),
+    "per cent": typed("{} %"),
+    "spaces round a label": CLEAN.replace("north,975", " north\xa0,975"),
+    "accent stored apart": CLEAN.replace("ü", "u\u0308", 1),
+    "total": CLEAN + "Razem,7050\n",
+    "total and mean": CLEAN + "\n,7050\n,1175\n",
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_an_ordinary_file_gives_the_clean_table(read, name):
+    pd.testing.assert_frame_equal(read(ORDINARY[name]), TABLE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_so_does_each_encoding(read, encoding):
+    pd.testing.assert_frame_equal(read(ORDINARY["euros"], encoding=encoding), TABLE)
+
+
+def test_it_says_what_it_did(read, capsys):
+    read("Mieten\n\n" + ORDINARY["euros"] + "north;\n\n;7.050,00 €\n", drop_missing=True)
+    assert capsys.readouterr().out == (
+        "Read 6 rows: header in row 3, decimal mark ',', € taken off 'rent'.\n"
+        "Left out row 11 as empty; row 12 as a total or a mean; row 10 for a gap.\n"
+    )
+
+
+GAP = CLEAN + "north,NA\n"
+# A file, words from its error, and the file and options after the cure that the error names.
+CURABLE = [
+    (typed(european), "'1.200' in row 3.*decimal=", typed(european), {"decimal": ","}),
+    (typed("{:,}", ";"), "'1,200' in row 3.*decimal=", typed("{:,}", ";"), {"decimal": "."}),
+    (GAP, "1 missing value, in row 8.*drop_missing", GAP, {"drop_missing": True}),
+    (CLEAN + "north,?\n", r"'\?' in row 8.*empty", CLEAN + "north,\n", {"drop_missing": True}),
+    (CLEAN + "north,inf\n", "'inf' in row 8.*delete", CLEAN, {}),
+    (CLEAN + CLEAN, "'rent' in row 8.*delete", CLEAN, {}),
+    (CLEAN.replace("975", "<975"), "'<975' in row 4.*Correct", CLEAN, {}),
+    (CLEAN.replace("975", "975%"), "'975%' in row 4.*one unit", typed("{}%"), {}),
+    (typed("${}").replace("$975", "€975"), "one unit", typed("${}"), {}),
+    (CLEAN.replace("north,975", "North.,975"), r"'North.' \(row 4\).*alike", CLEAN, {}),
+    (typed("{:,}"), "Row 3 has 3 values.*quotes", typed('"{:,}"'), {}),
+    (typed("{:,}", header=("area", "rent", "note")), "shifted", typed('"{:,}"'), {}),
+    (typed("{:,},", header=("area", "rent", "note")), "Row 3.*shifted", typed('"{:,}",'), {}),
+    (typed("{},5"), "Row 2 has 3 values", CLEAN, {}),
+    (CLEAN.replace("süd,1200", '"süd,1200'), "stray quotation mark", CLEAN, {}),
+    (CLEAN.replace("süd,1200", '"süd,1200').replace("süd,1075", '"süd,1075'), "stray", CLEAN, {}),
+    (CLEAN.replace("rent", "rents"), "Did you mean 'rents'", CLEAN, {}),
+    (CLEAN.partition("\n")[2], "No row of names.*Add one", CLEAN, {}),
+    (typed("{0},{0}", header=("area", "rent", "rent")), "twice", CLEAN, {}),
+]
+
+
+@pytest.mark.parametrize(("text", "message", "mended", "options"), CURABLE)
+def test_a_doubtful_file_is_refused_and_the_cure_works(read, text, message, mended, options):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    pd.testing.assert_frame_equal(read(mended, **options), TABLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "empty"), ("area,rent\n", "no rows"), ("area,rent\na,\nb,\n", "empty in every row")],
+)
+def test_a_file_with_no_data_says_so(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, drop_missing=True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        ("850,5|920,25", [850.5, 920.25]),
+        ("1.200|0.451", [1.2, 0.451]),
+        ("1.200|3.45", [1.2, 3.45]),
+        ("1.200|1.200.000", [1200, 1_200_000]),
+        ("12,34,567.5|1", [1_234_567.5, 1]),
+        ("($3.50)|-$4|$-5", [-3.5, -4, -5]),
+        ("TRUE|FALSE", [1, 0]),
+    ],
+)
+def test_a_lone_column_of_numbers(read, cells, numbers):
+    assert read("rent\n" + cells.replace("|", "\n"), labels=())["rent"].tolist() == numbers
+
+
+@pytest.mark.parametrize("cell", ["\u20135", "(-5)", "1,2,3", "2021-03-01", "12:30", "5-", "-"])
+def test_what_is_not_a_number_never_becomes_one(read, cell):
+    with pytest.raises(ValueError, match="not a number"):
+        read(f"area;rent\na;{cell}\nb;{cell}\n")
+
+
+def test_a_doubtful_mark_is_found_far_down(read):
+    with pytest.raises(ValueError, match=r"'1\.200' in row 2002"):
+        read("area,rent\n" + "a,5\na,7\n" * 1000 + "a,1.200\n")
+
+
+def test_labels_stay_as_typed(read):
+    labels = ["NA", "None", "01", "1", "A+", "A-"]
+    assert read("\n".join(["area", *labels]), numbers=())["area"].tolist() == labels
+
+
+@settings(
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    cents=st.lists(st.integers(-(10**10), 10**10), min_size=1, max_size=3),
+    marks=st.sampled_from([",.", ".,", " ,", "'."]),
+    form=st.sampled_from(["{}", "${}", "{} €", "{}%", "{} kr."]),
+    sep=st.sampled_from(",;\t"),
+)
+def test_numbers_survive_any_way_of_writing_them(read, cents, marks, form, sep):
+    cells = [form.format(f"{c / 100:,.2f}".translate(str.maketrans(",.", marks))) for c in cents]
+    text = f"area{sep}rent\n" + "".join(f'a{sep}"{cell}"\n' for cell in cells)
+    assert read(text)["rent"].tolist() == [c / 100 for c in cents]
+
+
+def save_ods(path, **sheets):
+    """The least that makes a workbook, so that the tests need no library to write one."""
+
+    def cell(value):
+        if isinstance(value, str):
+            body = f'office:value-type="string"><text:p>{value}</text:p>'
+        else:
+            body = f'office:value-type="float" office:value="{value}">'
+        return f"<table:table-cell {body}</table:table-cell>"
+
+    def sheet(name, rows):
+        rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
+        return f'<table:table table:name="{name}">{rows}</table:table>'
+
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", "".join(sheet(*each) for each in sheets.items()))
+    return path
+
+
+CELLS = [["Area", "Rent"], *zip(AREAS, RENTS, strict=True)]
+
+
+def test_a_workbook_is_searched_for_its_table(tmp_path, capsys):
+    rows = [["Rents"], *CELLS[:2], ["süd", "1.200,00"], *CELLS[3:], ["", 7050]]
+    path = save_ods(tmp_path / "rents.ODS", Empty=[], Notes=[["rent", "in euros"]], March=rows)
+    pd.testing.assert_frame_equal(read_table(path, "rent", "area"), TABLE)
+    assert "sheet 'March', header in row 2" in capsys.readouterr().out
+
+
+def test_one_of_several_sheets_must_be_chosen(tmp_path):
+    path = save_ods(tmp_path / "rents.ods", March=CELLS, April=CELLS[:3])
+    with pytest.raises(ValueError, match=r"'March', 'April' all fit.*sheet='March'"):
+        read_table(path, "rent")
+    with pytest.raises(ValueError, match=r"no sheet 'May'.*'March', 'April'"):
+        read_table(path, "rent", sheet="May")
+    assert read_table(path, "rent", sheet="April")["rent"].tolist() == RENTS[:2]
+
+
+def test_a_file_that_cannot_be_opened_says_why(tmp_path, monkeypatch):
+    for name in ["rents.xlsx", "rents.sav"]:
+        (tmp_path / name).write_text(CLEAN, encoding="utf-8")
+        with pytest.raises(ValueError, match=rf"{name}.*Save it"):
+            read_table(tmp_path / name, "rent")
+    with pytest.raises(FileNotFoundError, match=r"folder are: 'rents\.xlsx'"):
+        read_table(tmp_path / "rents", "rent")
+    monkeypatch.setattr(tables, "MAX_WORKBOOK_MB", 1e-5)
+    with pytest.raises(ValueError, match=r"is over .* MB"):
+        read_table(tmp_path / "rents.xlsx", "rent")
+
+
+def test_an_old_code_page_is_cured_by_saving_as_utf8(read):
+    text = CLEAN.replace("rent", "аренда").replace("ü", "u")
+    with pytest.raises(ValueError, match="CSV UTF-8"):
+        read(text, "аренда", encoding="cp1251")
+    assert read(text, "аренда", encoding="utf-8-sig")["аренда"].tolist() == RENTS
+
+
+@pytest.mark.parametrize("name", ["acs12", "arbuthnot", "chile", "galton", "newcomb", "stocks"])
+def test_the_bundled_files_are_read_whole(name):
+    table = datasets.load(name).select_dtypes("number").dropna().astype(float)
+    read = read_table(datasets.path(name), table.columns, drop_missing=True)
+    pd.testing.assert_frame_equal(read, table.reset_index(drop=True))

@@ -1,0 +1,96 @@
+"""No row of totals or means is taken for data, and real rows are not taken for them."""
+
+import numpy as np
+import pytest
+
+from rosim.tables import read_table
+
+RENTS = np.random.default_rng(3).integers(600, 1400, 24)
+GROUPS = {"North": RENTS[:8], "South": RENTS[8:15], "West": RENTS[15:]}
+HEADER = "flat,area,rent\n"
+
+
+def rows(area, start=0):
+    return "".join(f"Flat {i},{area},{rent}\n" for i, rent in enumerate(GROUPS[area], start))
+
+
+BODY = "".join(rows(area, 10 * place) for place, area in enumerate(GROUPS))
+TOTAL, MEAN = RENTS.sum(), round(RENTS.mean(), 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY + f"合計,,{TOTAL}\n",
+        BODY + f"Yhteensä,kaikki,{TOTAL}\n",
+        BODY + f",,{TOTAL}\n,,{MEAN}\n",
+        BODY + f"\n,,{MEAN}\n,,{TOTAL}\n",
+        f"UK,,{TOTAL}\n" + BODY,
+    ],
+)
+def test_a_sure_total_at_either_end_is_left_out(read, capsys, text):
+    assert read(HEADER + text)["rent"].tolist() == RENTS.tolist()
+    assert "as a total or a mean" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        f"Moyenne,,{round(MEAN)}\n",
+        f"Median,,{np.median(RENTS)}\n",
+        f",,{RENTS.std(ddof=1):.1f}\n",
+        f"N,,24\nMean,,{MEAN}\nSD,,{RENTS.std(ddof=1):.2f}\n",
+        "".join(f",{area},{rents.mean():.1f}\n" for area, rents in GROUPS.items()),
+        f"Total,,{TOTAL}\n" + rows("West"),
+    ],
+)
+def test_other_summaries_are_queried(read, foot):
+    with pytest.raises(ValueError, match=r"rows? 26.*Delete"):
+        read(HEADER + BODY + foot, labels=(), drop_missing=True)
+
+
+@pytest.mark.parametrize("statistic", [np.sum, np.mean])
+@pytest.mark.parametrize("form", ["Ergebnis,{},{:.1f}\n", ",{} total,{:.1f}\n", ",,{1:.1f}\n"])
+@pytest.mark.parametrize("step", [1, -1], ids=["below", "above"])
+def test_a_summary_of_each_group_is_queried(read, statistic, form, step):
+    parts = [(rows(area), form.format(area, statistic(x)))[::step] for area, x in GROUPS.items()]
+    with pytest.raises(ValueError, match="rows 10, 18, 28" if step == 1 else "rows 2, 11, 19"):
+        read(HEADER + "".join(map("".join, parts)), labels=(), drop_missing=True)
+
+
+def test_subtotals_need_no_label_at_all(read):
+    column = np.concatenate([[*rents, rents.sum()] for rents in GROUPS.values()] + [[TOTAL]])
+    with pytest.raises(ValueError, match="rows 10, 18"):
+        read("\n".join(["rent", *map(str, column)]), labels=())
+
+
+def test_a_total_of_digits_that_were_not_saved_is_found(read):
+    rents = RENTS + 0.3
+    assert (
+        len(read("\n".join(["rent", *map("{:.0f}".format, [*rents, rents.sum()])]), labels=()))
+        == 24
+    )
+
+
+def test_words_alone_prove_nothing(read):
+    assert len(read(HEADER + BODY + "Max,West,1010\nTotal,West,777\n")) == 26
+
+
+def test_a_real_row_that_is_queried_is_kept_once_moved(read):
+    unlucky = f"Penthouse,,{round(MEAN)}\n"
+    with pytest.raises(ValueError, match="move it among the others"):
+        read(HEADER + BODY + unlucky, labels=())
+    assert len(read(HEADER + BODY.replace("Flat 3,", unlucky + "Flat 3,"), labels=())) == 25
+
+
+@pytest.mark.parametrize("values", ["1 0 0 0 0 1", "1 2 4 5 3", "1 1 2 4 8", "5 5 5 5 5", "1 2 3"])
+def test_small_numbers_may_add_up_by_luck(read, values):
+    assert len(read("rent\n" + values.replace(" ", "\n"), labels=())) == len(values.split())
+
+
+def test_random_tables_are_read_whole(tmp_path):
+    rng, path = np.random.default_rng(1), tmp_path / "x.csv"
+    for n in rng.integers(4, 60, 30):
+        x = np.c_[rng.integers(1, 6, n), rng.lognormal(3, 1, n).round(), rng.poisson(1, n)]
+        np.savetxt(path, x, "%d", ",", header="a,b,c", comments="")
+        assert np.array_equal(read_table(path, ["a", "b", "c"]), x)
