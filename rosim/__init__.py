@@ -12,7 +12,7 @@ from rosim.resampling.hypothesis import hypothesis_test
 from rosim.resampling.result import Result
 from rosim.simulation import coverage, simulate
 from rosim.summaries import interval, mad, mad_sd, summarize
-from rosim.tables import check_table
+from rosim.tables import check_table, read_table
 
 if TYPE_CHECKING:
     from rosim import plot
@@ -40,6 +40,7 @@ __all__ = [
     "nulls",
     "plot",
     "problem_set",
+    "read_table",
     "schemes",
     "setup",
     "show",

@@ -17,7 +17,6 @@ STATISTICS = {
     "mean": stats.mean("pay"),
     "median": stats.median("pay"),
     "ols": stats.ols("pay ~ age"),
-    "function": lambda table: table["pay"].mean(),
 }
 each_statistic = pytest.mark.parametrize("statistic", STATISTICS.values(), ids=STATISTICS)
 

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 import pandas as pd
-from pandas.api.types import is_list_like
 
 from rosim.columns import READ_TABLE, as_numbers, get_column, listed, plural
 from rosim.tables.numerals import AMBIGUOUS, ambiguous, decimal_mark, read_numbers
@@ -98,7 +97,7 @@ def check_table(
 
 
 def _as_names(names: str | Iterable[str] | None) -> list:
-    return [] if names is None else list(names) if is_list_like(names) else [names]
+    return [name for name in pd.Series(names, dtype=object) if name is not None]
 
 
 def _is_workbook(path: Path) -> bool:

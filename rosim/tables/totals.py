@@ -107,6 +107,7 @@ class Luck:
         # A spreadsheet adds up digits that it does not save.
         slack = np.minimum(1e-3 * np.abs(value), self.digit * count / 2)
         is_sum = np.abs(value - total) < np.maximum(rounding, slack)
+        miss = np.where(is_sum, np.abs(value - total), 0)
         fits = (is_sum | (np.abs(value - mean) < rounding)) & (count > 1)
         i, j = np.nonzero(fits & (fits.sum(0) > share * len(usable)))
         if 0 not in j and 2 * len(j) <= np.isfinite(value).sum():
@@ -115,7 +116,7 @@ class Luck:
         others = self.x[self.sampled][:, j]
         span = self.x[np.linspace(start[i], stop[i] - 1, 30).round().astype(int), j]
         spread = 3 * np.nan_to_num(np.abs(span - mean)).mean(0) + np.abs(value - mean)
-        step = np.maximum(np.minimum(self.digit[j], _last_digit(value)), 2 * (is_sum * slack)[i, j])
+        step = np.maximum(np.minimum(self.digit[j], _last_digit(value)), 2 * miss[i, j])
         as_far = (np.abs(others - mean) >= np.abs(value - mean) / 2).mean(0).clip(1 / SAMPLE)
         ties = ((others == value).sum(0) - 1) / len(others)
         chances = np.maximum(ties, as_far * step / np.maximum(spread, step))

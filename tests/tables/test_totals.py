@@ -65,7 +65,7 @@ def test_subtotals_need_no_label_at_all(read):
 
 
 def test_a_total_of_digits_that_were_not_saved_is_found(read):
-    rents = RENTS + 0.3
+    rents = RENTS + np.linspace(-0.3, 0.45, 24)
     assert (
         len(read("\n".join(["rent", *map("{:.0f}".format, [*rents, rents.sum()])]), labels=()))
         == 24
