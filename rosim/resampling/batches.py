@@ -1,5 +1,6 @@
 """Make many draws in batches. Each batch has its own seed, so any core may take any batch."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -65,13 +66,20 @@ def batch_size(data: Data, n_sims: int) -> int:
 
 def run(jobs: Iterable[Job], n_jobs: int | None) -> Iterator[Any]:
     """What each job returns, in order."""
-    if n_jobs is None:
+    if not is_parallel(n_jobs):
         return map(_quietly, jobs)
-    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be a number of cores, or -1 for all. You gave {n_jobs!r}.")
     from joblib import Parallel, delayed
 
     return Parallel(n_jobs, return_as="generator")(map(delayed(_quietly), jobs))
+
+
+def is_parallel(n_jobs: int | None) -> bool:
+    """As in scikit-learn, None means one job unless `joblib.parallel_config` says otherwise."""
+    if n_jobs is None:
+        return "joblib" in sys.modules and sys.modules["joblib"].effective_n_jobs(None) > 1
+    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a number of cores, or -1 for all. You gave {n_jobs!r}.")
+    return n_jobs != 1
 
 
 def _quietly(job: Job) -> Any:

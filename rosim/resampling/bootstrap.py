@@ -40,8 +40,7 @@ def bootstrap(
     (51.0, 5, Interval(low=41, high=61))
     """
     n_sims, rng = as_count(n_sims, "n_sims", minimum=2), as_rng(rng)
-    data, scheme = as_sample(data), as_scheme(scheme)
-    data, worked, units = prepare(data, statistic, scheme)
+    data, worked, scheme, units = prepare(as_sample(data), statistic, as_scheme(scheme))
     check_size(n_sims * len(worked.estimate))
     check_own_scheme(scheme, data, n_jobs)
 

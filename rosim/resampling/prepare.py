@@ -1,5 +1,6 @@
 """Check, before any draw is made, that the data, the statistic and the scheme go together."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from rosim.columns import Data, as_data
 from rosim.dense import Dense
 from rosim.inputs import state_of, warn_of_reseeding
+from rosim.resampling.batches import is_parallel
 from rosim.rows import has_labels
 from rosim.schemes import Clusters
 from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
@@ -41,39 +43,41 @@ def _are_samples(items: tuple | list) -> bool:
     return is_array and (isinstance(items, tuple) or len(items) <= max(2, len(items[0])))
 
 
-def prepare(data: Data, statistic: Any, scheme: Scheme) -> tuple[Data, Statistic, Units]:
-    """The data to resample, the statistic worked out on them, and the scheme's units."""
+def prepare(data: Any, statistic: Any, scheme: Scheme) -> tuple[Data, Statistic, Scheme, Units]:
+    """The data to resample, the statistic worked out on them, the scheme, and its units."""
     units = scheme.units(data)
     with quietly():
         worked = as_statistic(statistic).on(data)
     scheme.check(units, worked.columns, worked.categories)
+    if isinstance(scheme, OwnScheme):
+        scheme = replace(scheme, keeps_labels=_needs_labels(worked, data))
     if isinstance(scheme, RowScheme) and not isinstance(data, np.ndarray):
-        data = _with_fitting_index(data, worked, units)
+        data = (
+            _labelled(data, units) if _needs_labels(worked, data) else data.reset_index(drop=True)
+        )
     if isinstance(scheme, Clusters) and worked.is_function:
         # The resample that holds each cluster once, under new numbers, must give the estimate.
         once = scheme.renumbered(data.copy(), units, units.n - 1 - units.of_row)
         if not gives_estimate(worked, once, rtol=1e-3) and gives_estimate(worked, data.copy()):
             scheme.check(units, set(units.groups.columns), set())  # type: ignore[union-attr]
-    return data, worked, units
+    return data, worked, scheme, units
 
 
-def _with_fitting_index(data: Any, statistic: Statistic, units: Units) -> Data:
-    """Repeated labels upset much of pandas, so they travel with their rows only if they matter.
+def _needs_labels(statistic: Statistic, data: Data) -> bool:
+    """Whether the resample that holds each row once needs the index to give the estimate.
 
-    They matter if the resample that holds each row once needs them to give the estimate.
+    Repeated labels upset much of pandas, so they travel with their rows only then.
     """
-    if not statistic.is_function:
-        return data.reset_index(drop=True)
-    if has_labels(data):
-        # Text in their place makes a slice or a date's month fail, where numbers might pass.
-        matter = not gives_estimate(statistic, data.set_axis(np.arange(len(data)).astype(str)))
-        matter = matter and gives_estimate(statistic, data.copy())  # It may only be random.
+    if not statistic.is_function or isinstance(data, np.ndarray):
+        return False
+    if has_labels(data):  # Text in their place makes a slice or a date's month fail.
+        labelled, bare = data.copy(), data.set_axis(np.arange(len(data)).astype(str))
     else:
-        backwards = data.iloc[::-1].copy()
-        matter = not gives_estimate(statistic, backwards.reset_index(drop=True))
-        matter = matter and gives_estimate(statistic, backwards)
-    if not matter:
-        return data.reset_index(drop=True)
+        labelled, bare = data.iloc[::-1].copy(), data.iloc[::-1].reset_index(drop=True)
+    return not gives_estimate(statistic, bare) and gives_estimate(statistic, labelled)
+
+
+def _labelled(data: Any, units: Units) -> Data:
     if units.groups:
         raise ValueError(
             f"Your function reads the data's index, which loses its meaning when {units.name}s are "
@@ -98,13 +102,13 @@ def check_own_scheme(scheme: Any, data: Data, n_jobs: int | None) -> None:
         return
     rng = np.random.default_rng(0)
     before = state_of(rng)
-    first, second = map(pd.DataFrame, scheme.resamples(data, None, rng, 2))
+    first, second = scheme.resamples(data, None, rng, 2)
     if state_of(rng) != before:
         return
-    if n_jobs not in (None, 1):
+    if is_parallel(n_jobs):
         raise ValueError(
             "Your function never uses the rng that it is given, so the jobs would repeat one "
             "another. Draw from its second argument."
         )
-    if first.equals(second):
+    if repr(first) == repr(second):
         warn_of_reseeding("The data sets are equal", stacklevel=4)

@@ -71,6 +71,7 @@ class OwnScheme(Scheme):
     """The user's function `(data, rng) -> data`."""
 
     function: Callable[[Any, Rng], Any]
+    keeps_labels: bool = True
 
     def units(self, data: Data) -> Units:
         return Units(len(data), caption="{n:,} rows by your own scheme")
@@ -80,7 +81,10 @@ class OwnScheme(Scheme):
             new = self.function(data.copy(), rng)
             if new is None or np.isscalar(new):
                 raise TypeError(f"Your function must return a new data set, but returned {new!r}.")
-            yield as_data(new)
+            new = as_data(new)
+            if not self.keeps_labels and not isinstance(new, np.ndarray):
+                new = new.reset_index(drop=True)
+            yield new
 
 
 def as_scheme(scheme: Any) -> Scheme:

@@ -233,3 +233,11 @@ def test_n_jobs_changes_no_draw():
 def test_jobs_refuse_a_scheme_that_has_its_own_generator():
     with pytest.raises(ValueError, match="repeat one another"):
         bootstrap(FLOW, np.mean, scheme=lambda x, rng: RNG.choice(x, 100), n_jobs=2)
+
+
+def test_a_scheme_of_your_own_sees_the_index_and_its_repeats_upset_nothing():
+    def early_years(flow, rng):
+        return flow.loc[:1898].sample(frac=1, replace=True, random_state=rng)
+
+    result = bootstrap(FLOW, lambda s: s.loc[s.idxmin()], 50, scheme=early_years, rng=1)
+    assert set(result.draws) <= set(FLOW.loc[:1898])
