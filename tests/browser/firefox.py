@@ -27,7 +27,8 @@ def find_firefox():
 def firefox_page():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
-        with subprocess.Popen([find_firefox(), *options], stderr=subprocess.PIPE, text=True) as app:
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen([find_firefox(), *options], **streams) as app:
             try:
                 address = next(filter(None, (re.search(r"ws://\S+", x) for x in app.stderr)))[0]
                 socket = websocket.create_connection(

@@ -19,6 +19,7 @@ NARROW = "screen and (max-aspect-ratio: 3/2)"
 
 
 def _maths(latex: str, options: dict[str, Any]) -> str:
+    latex = latex.replace("{aligned}", "{align*}")  # The converter knows only the second.
     try:
         return convert(latex, display="block" if options["display_mode"] else "inline")
     except Exception as error:  # Its errors share no class, and carry no message.
@@ -80,6 +81,8 @@ def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
         elif source := data.get("text/markdown") or data.get("text/latex"):
             found.append(("", markdown(source)))
         elif text.strip() and not re.match(r"\[?<matplotlib\.|<Axes|Text\(", text):
-            columns = f"--columns: {max(map(len, text.splitlines()))}"
+            # Lines are sized to stay whole, but a lone sentence may wrap.
+            lengths = [len(line) for line in text.splitlines()]
+            columns = f"--columns: {max(lengths) if len(lengths) > 1 else min(*lengths, 44)}"
             found.append(("", f'<pre class="result" style="{columns}">{escape(text)}</pre>'))
     return found

@@ -123,3 +123,8 @@ def test_prices_are_not_maths_and_a_box_cannot_break_the_page():
 def test_bad_markup_is_explained(source, message):
     with pytest.raises(ValueError, match=message):
         outline(text(source))
+
+
+def test_aligned_equations_get_a_row_each():
+    (slide,) = outline(text(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$"))
+    assert slide.body.count("<mtr>") == 2
