@@ -81,7 +81,8 @@ NAMED = {
     },
     "6.4": {
         "no rounding": "These are medians of the true earnings",
-        "rounds down": "These people all round down",
+        "rounds down": "These medians run low",
+        "resamples one survey": "These medians run low",
     },
 }
 TOO_CLOSE = {

@@ -88,7 +88,8 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=partial(median_answer, rounding=np.asarray),
             ),
             Mistake(
-                "These people all round down. Use np.round, not // or np.floor.",
+                "These medians run low, often to 10,000. Use np.round, not // or np.floor, and "
+                "make a new survey for each draw.",
                 simulate=partial(median_answer, rounding=np.floor),
             ),
         ],
