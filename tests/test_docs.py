@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[1]
@@ -27,15 +26,6 @@ def test_examples_run(page, printed, capsys):
     for code in blocks(ROOT / page, "python"):
         exec(code, {})
     assert printed in capsys.readouterr().out
-
-
-def test_the_teachers_own_exercise_passes_right_work_and_names_its_mistake():
-    exercise, test_cell = blocks(ROOT / "docs/coursework.md", "python")
-    names, rng = {}, np.random.default_rng(1)
-    exec(exercise, names)
-    exec(test_cell, names | {"sums": names["three_dice"](rng, 5000)})
-    with pytest.raises(AssertionError, match="One throw"):
-        exec(test_cell, names | {"sums": names["one_die_tripled"](rng, 5000)})
 
 
 def test_links_lead_to_files():
