@@ -40,9 +40,9 @@ def path(name: str) -> Path:
     'galton.csv'
     """
     check_choice(name, "The data set's name", NAMES)
-    if name != "earnings":
-        return _BUNDLED / f"{name}.csv"
-    return local_earnings() or _download_earnings()
+    if name == "earnings":
+        return local_earnings() or _download_earnings()
+    return _BUNDLED / f"{name}.csv"
 
 
 def local_earnings(beside: Path = Path()) -> Path | None:

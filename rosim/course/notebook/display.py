@@ -89,10 +89,6 @@ def as_bundle(figure: Figure) -> dict[str, str]:
     return {"text/html": image, "image/png": png, "text/plain": fingerprint(figure)}
 
 
-def as_html(figure: Figure) -> str:
-    return as_bundle(figure)["text/html"]
-
-
 def _png(figure: Figure) -> bytes:
     """Fine enough to stay sharp on a slide. `savefig` would lay the figure out a second time."""
     canvas, dpi = figure.canvas, figure.dpi

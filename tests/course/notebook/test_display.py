@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from rosim.course.notebook.display import aligned, as_bundle, as_html, table_html
+from rosim.course.notebook.display import aligned, as_bundle, table_html
 from rosim.course.notebook.fingerprint import fingerprint
 from rosim.digits import short
 
@@ -49,6 +49,10 @@ def test_a_table_is_aligned_without_being_changed():
     cells = re.findall("<td>(.*)</td>", table_html(table))
     assert cells == ["0.90", "1", "&lt;b&gt;", "0.92", "2", "x"]
     pd.testing.assert_frame_equal(table, before)
+
+
+def as_html(figure):
+    return as_bundle(figure)["text/html"]
 
 
 def test_alt_text_stays_text():
