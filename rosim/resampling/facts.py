@@ -6,6 +6,7 @@ import numpy as np
 
 from rosim.columns import Data
 from rosim.rows import is_constant
+from rosim.schemes import Residuals
 from rosim.schemes.base import OwnScheme, Scheme, Units
 from rosim.stats import mean, quantile
 from rosim.stats.base import Statistic
@@ -34,8 +35,8 @@ class Facts:
     unit: str
     n_units: int
     n_fitted: int
-    knows_units: bool
-    """False for a user's own scheme."""
+    has_model: bool
+    """Whether the scheme draws from a model, where no unit keeps a spread of its own."""
     unit_sizes: np.ndarray | None
     """The number of rows in each cluster or block."""
     stratum_sizes: np.ndarray | None
@@ -49,6 +50,10 @@ class Facts:
     undefined: str
     """What to say of the draws that were undefined, if any were."""
 
+    @property
+    def freedom(self) -> int:
+        return self.n_units - self.n_fitted
+
 
 def facts_about(
     data: Data, statistic: Statistic, scheme: Scheme, units: Units, n_sims: int, undefined: str
@@ -59,7 +64,7 @@ def facts_about(
         unit=units.name,
         n_units=units.n,
         n_fitted=units.n_fitted,
-        knows_units=not isinstance(scheme, OwnScheme),
+        has_model=isinstance(scheme, OwnScheme) or (type(scheme) is Residuals and not scheme.wild),
         unit_sizes=units.groups.sizes if units.groups else None,
         stratum_sizes=units.strata.sizes if units.strata else None,
         groups=[_group(*leaf, units) for leaf in statistic.leaves()],

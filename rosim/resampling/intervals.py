@@ -9,9 +9,11 @@ from statistics import NormalDist
 import numpy as np
 
 from rosim.resampling.facts import Facts
+from rosim.resampling.jackknife import Pulls
 from rosim.summaries import quantiles
 
 NORMAL = NormalDist()
+OUTWARDS = np.array([-1, 1])
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,7 @@ class Evidence:
     """Sorted."""
     estimate: float
     facts: Facts
-    influences: Callable[[], tuple[np.ndarray, np.ndarray, np.ndarray]]
-    """From the jackknife: each unit's pull, its repeats, and the size of its stratum."""
+    make_pulls: Callable[[], Pulls]
     t_values: Callable[[], tuple[float, np.ndarray]]
     """The data's own se, and each resample's distance from the estimate in its own ses."""
 
@@ -37,6 +38,24 @@ class Evidence:
     def bias(self) -> float:
         return float((self.draws - self.estimate).mean())
 
+    @cached_property
+    def pulls(self) -> Pulls:
+        return self.make_pulls()
+
+    @cached_property
+    def counts(self) -> np.ndarray | None:
+        """For a share or a comparison of two, a row of yes counts and a row of group sizes."""
+        groups = self.facts.groups
+        if len(groups) <= 2 and all(group.n_yes is not None for group in groups):
+            return np.array([[group.n_yes, group.n_rows] for group in groups], dtype=float).T
+        if self.facts.is_smooth is None and len(groups) == 1:
+            # A user's function is taken for a share if it always gives so many rows out of n.
+            n = groups[0].n_rows
+            yes = n * np.append(self.draws, self.estimate)
+            if np.abs(yes - yes.round().clip(0, n)).max() < 1e-6:
+                return np.array([[yes[-1].round()], [n]])
+        return None
+
 
 def percentile(found: Evidence, level: float) -> np.ndarray:
     return _at(found.draws, _normal_points(level))
@@ -44,7 +63,8 @@ def percentile(found: Evidence, level: float) -> np.ndarray:
 
 def expanded(found: Evidence, level: float) -> np.ndarray:
     """Hesterberg's expansion: reach as far into the draws as Student's t interval would."""
-    return _at(found.draws, _expanded_points(found.facts, level))
+    freedom, shortfall = _allowance(found.facts)
+    return _at(found.draws, math.sqrt(shortfall) * _t(freedom, level) * OUTWARDS)
 
 
 def basic(found: Evidence, level: float) -> np.ndarray:
@@ -58,8 +78,10 @@ def normal(found: Evidence, level: float) -> np.ndarray:
 
 def bca(found: Evidence, level: float) -> np.ndarray:
     """Efron's interval: percentiles corrected for bias, and for an se that varies."""
-    below = shares_below(found.draws, found.estimate).mean()
-    return _corrected(found, _normal_points(level), below)
+    below, least = shares_below(found.draws, found.estimate).mean(), 0.5 / len(found.draws)
+    bias = NORMAL.inv_cdf(min(max(below, least), 1 - least))
+    z = bias + _normal_points(level)
+    return _at(found.draws, bias + z / np.maximum(1 - found.pulls.skew * z, 1e-9))
 
 
 def studentized(found: Evidence, level: float) -> np.ndarray:
@@ -77,13 +99,52 @@ def studentized(found: Evidence, level: float) -> np.ndarray:
 
 
 def guarded(found: Evidence, level: float) -> np.ndarray:
-    """The expanded interval, with either end moved out if BCa's correction reaches further."""
-    limits = expanded(found, level)
-    if not found.facts.knows_units or found.facts.n_units > 500:
-        return limits
-    below = float(np.clip(0.5, *shares_below(found.draws, found.estimate)))
-    corrected = _corrected(found, _expanded_points(found.facts, level), below)
-    return np.sort([*limits, *corrected])[[0, -1]]
+    """The percentile interval, with either end moved out to where a guard reaches further."""
+    ends = np.array([method(found, level) for method in (percentile, *guards(found))])
+    return np.array([ends[:, 0].min(), ends[:, 1].max()])
+
+
+def guards(found: Evidence) -> list[Callable[[Evidence, float], np.ndarray]]:
+    """The small-sample intervals that suit a value."""
+    facts, is_share = found.facts, found.counts is not None
+    if is_share and facts.unit == "row":
+        return [wilson]
+    suits_jackknife = facts.is_smooth is not False and not facts.has_model and found.pulls.any
+    return [wilson] * is_share + [jackknife_t if suits_jackknife else expanded]
+
+
+def jackknife_t(found: Evidence, level: float) -> np.ndarray:
+    """Student's interval, with the se, the degrees of freedom and the skew from the jackknife."""
+    facts, pulls = found.facts, found.pulls
+    z, t = _normal_points(level)[1], _t(min(pulls.freedom, facts.freedom), level)
+    # The draws keep the jackknife's se in check. It can be far too large for a function that is
+    # not smooth, and too small in strata, where leaving out a row changes the stratum's weight.
+    se_of_draws = found.se * math.sqrt(max(pulls.shortfall, _allowance(facts)[1]))
+    se = np.clip(pulls.se, 0 if facts.stratum_sizes is None else se_of_draws, se_of_draws * t / z)
+    z = min(z, 2)  # Further out, Cornish and Fisher's term for skew would turn an end back.
+    return _within_bounds(found, t * se * (OUTWARDS + pulls.skew * (2 * z * z + 1) / z))
+
+
+def wilson(found: Evidence, level: float) -> np.ndarray:
+    """Wilson's interval for a share. Two are combined as Newcombe does, or Donner and Zou."""
+    facts, z = found.facts, _normal_points(level)[:, None]
+    yes, n = found.counts  # type: ignore[misc]
+    p = yes / n
+    is_binomial = facts.is_smooth and facts.unit == "row" and facts.stratum_sizes is None
+    if not is_binomial and facts.sign != "/" and found.se and (p * (1 - p)).any():
+        # As many independent rows as would give the draws' se.
+        n = n * (p * (1 - p) / n).sum() / (found.se**2 * facts.n_units / facts.freedom)
+    ends = (n * p + z * z / 2 + z * np.sqrt(n * p * (1 - p) + z * z / 4)) / (n + z * z)
+    reach = ends.clip(0, 1) - p
+    if len(p) == 1:
+        return p + reach[:, 0]
+    first, second = reach[:, 0], reach[::-1, 1]  # The second share works the other way.
+    if facts.sign == "-":
+        return p[0] - p[1] + OUTWARDS * np.hypot(first, second)
+    # The ratios r at which the interval for p[0] - r * p[1] ends at 0: roots of a quadratic.
+    a, b, c = p[1] ** 2 - second**2, p[0] * p[1], p[0] ** 2 - first**2
+    root = b + np.sqrt(np.maximum(b * b - a * c, 0))
+    return np.array([c[0] / root[0] if b else 0, root[1] / a[1]])
 
 
 METHODS = {
@@ -92,12 +153,15 @@ METHODS = {
 }
 
 
-def name_of(method: str, facts: Facts) -> str:
+def name_of(method: str, values: list[Evidence]) -> str:
     """What a caption calls the interval."""
-    if method == "guarded":
-        is_guarded = facts.knows_units and facts.n_units <= 500
-        return "expanded percentile interval" + ", guarded for skew" * is_guarded
-    return {"expanded": "expanded percentile", "bca": "BCa"}.get(method, method) + " interval"
+    if method != "guarded":
+        return {"expanded": "expanded percentile", "bca": "BCa"}.get(method, method) + " interval"
+    used = {guard for found in values for guard in guards(found)}
+    if used == {expanded}:
+        return name_of("expanded", values)
+    names = {wilson: "Wilson's", jackknife_t: "the jackknife t", expanded: "the expanded"}
+    return "percentile interval, guarded by " + " and ".join(names[g] for g in names if g in used)
 
 
 def shares_below(draws: np.ndarray, value: float) -> np.ndarray:
@@ -114,32 +178,36 @@ def _at(draws: np.ndarray, z: np.ndarray) -> np.ndarray:
 
 
 def _normal_points(level: float) -> np.ndarray:
-    return NORMAL.inv_cdf((1 - level) / 2) * np.array([1, -1])
+    return -NORMAL.inv_cdf((1 - level) / 2) * OUTWARDS
 
 
-def _expanded_points(facts: Facts, level: float) -> np.ndarray:
+def _t(freedom: float, level: float) -> float:
     from scipy.special import stdtrit
 
-    freedom: float = facts.n_units - facts.n_fitted
-    shortfall = facts.n_units / freedom  # The bootstrap's variance is too small by this factor.
+    return -stdtrit(freedom, (1 - level) / 2)
+
+
+def _allowance(facts: Facts) -> tuple[float, float]:
+    """The degrees of freedom, and the factor by which the bootstrap's variance is too small."""
+    freedom: float = facts.freedom
+    shortfall = facts.n_units / freedom
     if len(facts.groups) > 1:
         # A comparison is little surer than its smaller group. This is Welch's allowance for that.
         n = np.maximum([group.n_units for group in facts.groups], 2.0)
         freedom = min(freedom, (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum())
         shortfall = max(shortfall, (1 / n).sum() / ((n - 1) / n**2).sum())
-    return math.sqrt(shortfall) * stdtrit(freedom, (1 - level) / 2) * np.array([1, -1])
+    return freedom, shortfall
 
 
-def _corrected(found: Evidence, z: np.ndarray, below: float) -> np.ndarray:
-    least = 0.5 / len(found.draws)
-    bias, a = NORMAL.inv_cdf(min(max(below, least), 1 - least)), _acceleration(found)
-    return _at(found.draws, bias + (bias + z) / np.maximum(1 - a * (bias + z), 1e-9))
-
-
-def _acceleration(found: Evidence) -> float:
-    """A sixth of the skewness that the jackknife finds."""
-    pull, repeats, _ = found.influences()
-    if not (largest := np.abs(pull).max(initial=0)) > 1e-14 * abs(found.estimate):
-        return 0.0
-    pull = pull / largest
-    return float(repeats @ pull**3 / (repeats @ pull**2) ** 1.5 / 6)
+def _within_bounds(found: Evidence, reach: np.ndarray) -> np.ndarray:
+    """The estimate plus each reach, bent so as to stay among the values that are possible."""
+    estimate, bounds = found.estimate, found.facts.bounds
+    if bounds == (-1, 1) and abs(estimate) < 1:  # A correlation goes by Fisher's z.
+        return np.tanh(np.arctanh(estimate) + reach / (1 - estimate**2))
+    if found.counts is not None and not found.facts.sign:
+        bounds = (0, 1)
+    elif found.facts.is_smooth is None and np.abs([estimate, *found.draws[[0, -1]]]).max() <= 1:
+        bounds = (-1, 1)  # The user's function may well be a correlation.
+    with np.errstate(all="ignore"):
+        room = np.subtract(bounds, estimate)
+        return estimate + np.where(np.isinf(room), reach, room * np.tanh(reach / room))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +15,43 @@ from rosim.stats.base import Statistic
 
 MOST_GROUPS = 200
 """With more units than this, each dear evaluation leaves out a group of them."""
+
+
+class Pulls:
+    """How far each unit pulls one value, and what follows from that."""
+
+    def __init__(self, left_out: np.ndarray, strata: np.ndarray, repeats: np.ndarray) -> None:
+        defined = np.isfinite(left_out)
+        left_out, strata, self.repeats = left_out[defined], strata[defined], repeats[defined]
+        gaps = left_out - left_out[:1]  # exactly 0 if all are equal
+        size = np.bincount(strata, self.repeats)[strata]
+        pull = (np.bincount(strata, self.repeats * gaps)[strata] / size - gaps) * (size - 1) / size
+        largest = np.abs(pull).max(initial=0)
+        self.any = bool(largest > 1e-14 * np.abs(left_out[:1]).sum())
+        """False if no unit matters by itself, as with the median of heaped data."""
+        self.pull = pull / largest if self.any else np.ones(len(pull))  # No square can overflow.
+        squares = self.pull**2 * size / np.maximum(size - 1, 1)
+        total = self.repeats @ squares
+        self.se = float(largest * np.sqrt(total))
+        self.shares = squares / total
+        """Each unit's share of the variance."""
+        self.shortfall = float(total / (self.repeats @ self.pull**2))
+        """The bootstrap's variance is too small by this factor, most of all in small strata."""
+
+    @cached_property
+    def skew(self) -> float:
+        """A sixth of the estimate's skewness, which BCa calls the acceleration."""
+        squares = self.repeats * self.pull**2
+        return float(squares @ self.pull / squares.sum() ** 1.5 / 6) if self.any else 0.0
+
+    @cached_property
+    def freedom(self) -> float:
+        """Satterthwaite's degrees of freedom: the more even the shares, the surer the se.
+
+        A squared se is too large on average, by just enough to add 2.
+        """
+        unevenness = self.repeats @ self.shares**2 - 1 / self.repeats.sum()
+        return max(2 / max(unevenness, 1e-300) - 2, 2)
 
 
 @dataclass(frozen=True)
@@ -30,18 +67,11 @@ class Jackknife:
         """One that is made can stand wherever a function that makes one can."""
         return self
 
-    def influences(self, i: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """How far each unit pulls value i, its repeats, and the size of its stratum."""
-        defined = np.isfinite(self.values[i])
-        left_out, strata, repeats = self.values[i, defined], self.strata, self.repeats[defined]
-        left_out, strata = left_out - left_out[:1], strata[defined]  # exactly 0 if all are equal
-        size = np.bincount(strata, repeats)[strata]
-        centre = np.bincount(strata, repeats * left_out)[strata] / size
-        return (centre - left_out) * (size - 1) / size, repeats, size
+    def pulls(self, i: int) -> Pulls:
+        return Pulls(self.values[i], self.strata, self.repeats)
 
     def se(self) -> np.ndarray:
-        each = map(self.influences, range(len(self.values)))
-        return np.sqrt([repeats @ (u * u * n / np.maximum(n - 1, 1)) for u, repeats, n in each])
+        return np.array([self.pulls(i).se for i in range(len(self.values))])
 
 
 def leave_out(
@@ -51,11 +81,12 @@ def leave_out(
     labels, n = units.of_row, units.n
     strata = units.strata.codes if units.strata else np.zeros(n, dtype=int)
     if n > most:
-        # Deal the units into groups, each stratum evenly. That estimates BCa's acceleration to
-        # about ±0.002, which moves a limit less than the draws' own noise does.
-        order = np.random.default_rng(0).permutation(n)
-        order = order[np.argsort(strata[order], kind="stable")]
-        labels, n = np.argsort(order)[labels] % MOST_GROUPS, MOST_GROUPS
+        # Deal the units into groups, each stratum evenly. Each round starts at a random group, so
+        # that no rhythm in the data lines up. Neighbours stay neighbours, and a row that is added
+        # at the end leaves the rest where they were.
+        place = np.argsort(np.argsort(strata, kind="stable")) if units.strata else np.arange(n)
+        starts = np.random.default_rng(0).integers(MOST_GROUPS, size=1 + n // MOST_GROUPS)
+        labels, n = ((place + starts[place // MOST_GROUPS]) % MOST_GROUPS)[labels], MOST_GROUPS
         strata = np.zeros(n, dtype=int)
     return Jackknife(without_each(labels, n), strata, np.ones(n))
 

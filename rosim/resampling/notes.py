@@ -7,7 +7,8 @@ import numpy as np
 
 from rosim.columns import plural
 from rosim.resampling.facts import Facts, Group
-from rosim.resampling.intervals import Evidence, shares_below
+from rosim.resampling.intervals import Evidence, guards, jackknife_t, shares_below
+from rosim.resampling.jackknife import Pulls
 from rosim.summaries import quantiles
 
 FEW_UNITS = 20
@@ -19,15 +20,16 @@ def on_value(found: Evidence) -> Iterator[str]:
     middle = draws[len(draws) // 2]
     below, not_above = shares_below(draws, middle)
     if (tied := not_above - below) == 1:
-        share = (
-            " For a share of yes answers use the Wilson interval, "
-            "scipy.stats.binomtest(yes, n).proportion_ci(method='wilson')."
-        )
-        is_share = found.facts.groups[0].n_yes is not None
+        cure = "Get more data, or use a model."
+        if found.counts is not None:
+            cure = (
+                "The default interval allows for that by Wilson's formula, which takes the value "
+                "for a share of all the rows, and the rows for independent."
+            )
         yield (
             f"Every resample gave {middle:.6g}, so there is no spread. That is not certainty: "
-            "a resample can only repeat what is in the data. Get more data, or use a model."
-        ) + share * is_share
+            f"a resample can only repeat what is in the data. {cure}"
+        )
     elif tied > 0.5:
         cause = (
             "No draw goes beyond it, as happens with a maximum, a minimum or a rare event. The "
@@ -49,6 +51,32 @@ def on_value(found: Evidence) -> Iterator[str]:
             "statistic is strongly biased, or the scheme does not imitate these data. Look at the "
             "plot before you use any interval."
         )
+    elif jackknife_t in guards(found):
+        yield from _on_pulls(found.pulls, found.facts)
+
+
+def _on_pulls(pulls: Pulls, facts: Facts) -> Iterator[str]:
+    n = min(group.n_units for group in facts.groups)
+    k = min(max(n // 100, 1), 5)
+    top = np.argpartition(pulls.shares, -min(k, len(pulls.shares)))[-k:]
+    carried = np.sort(pulls.shares[top].repeat(pulls.repeats[top].clip(max=k).astype(int)))[-k:]
+    if carried.sum() > max(0.7, 1 - n / 200):  # Among few units, one often stands out.
+        yield (
+            f"Most of the variance comes from just {plural(k, facts.unit)} of {facts.n_units:,}. "
+            "That happens with a rare category, or with a tail so long that the sample may have "
+            "missed its largest values, and then any interval can fall short. Check the extreme "
+            "values. If they are real, a median or the logs are surer, though they answer another "
+            "question."
+        )
+    if facts.unit == "block" and facts.n_units > 2:
+        n, pull = len(pulls.pull), pulls.pull
+        likeness = pull[1:] @ pull[:-1] / (pull @ pull) + 1 / n  # Unrelated blocks give about 0.
+        if likeness > max(0.2, 1.645 / math.sqrt(n)):
+            yield (
+                "Neighbouring blocks are alike, so the series remembers further back than a block "
+                "reaches, and the interval is too narrow. Use blocks about four times as long. If "
+                "the series has a trend, no length will do."
+            )
 
 
 def on_design(facts: Facts) -> Iterator[str]:
@@ -69,7 +97,7 @@ def on_gaps(gaps: list[str]) -> Iterator[str]:
 
 
 def _on_units(facts: Facts) -> Iterator[str]:
-    n, freedom = facts.n_units, facts.n_units - facts.n_fitted
+    n, freedom = facts.n_units, facts.freedom
     if n < FEW_UNITS:
         cure = "Use shorter blocks or a longer series" if facts.unit == "block" else "Get more"
         yield (
@@ -99,7 +127,7 @@ def _on_units(facts: Facts) -> Iterator[str]:
 
 
 def _on_group(group: Group, facts: Facts) -> Iterator[str]:
-    if group.name and group.is_constant:
+    if group.name and group.is_constant and (group.n_yes is None or len(facts.groups) > 2):
         yield (
             f"The group {group.name} has the same value in all its {plural(group.n_rows, 'row')}, "
             "so the interval treats it as known exactly. It is not: the interval is too narrow."

@@ -14,7 +14,7 @@ from rosim.inputs import RosimWarning, as_level, check_choice, check_function
 from rosim.literal import literal_label
 from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
-from rosim.resampling.jackknife import Jackknife
+from rosim.resampling.jackknife import Jackknife, Pulls
 from rosim.resampling.report import Report, position
 from rosim.resampling.transform import Transform
 from rosim.stats.base import labelled
@@ -89,8 +89,9 @@ class Result:
 
         - "percentile": the central share `level` of the draws.
         - "expanded": the percentile interval, widened to allow for a small sample.
-        - "guarded": the expanded interval, with either end moved further out if the statistic is
-          biased or skewed that way.
+        - "guarded": the percentile interval, with either end moved out to where a formula for
+          small samples reaches: the jackknife t interval, Wilson's for a share, or the expanded
+          interval for a quantile.
         - "basic": the percentile interval, reflected about the estimate.
         - "normal": so many standard errors on each side of the estimate minus the bias.
         - "bca": the percentile interval, shifted to correct for bias and skew.
@@ -179,9 +180,11 @@ class Result:
         check_choice(method := str(method).lower(), "method", intervals.METHODS)
         if self._source:
             source, change = self._source
-            limits = np.sort(change.of(source._limits(level, method)))
-            if not np.isnan(limits).any():
-                return limits
+            old = source._limits(level, method)
+            new = change.of(old)
+            # A limit can lie beyond the draws, where the function may turn back or be undefined.
+            if change.is_rescaling(np.hstack([source._draws, old]), np.hstack([self._draws, new])):
+                return np.sort(new)
         return np.array([intervals.METHODS[method](found, level) for found in self._evidence])
 
     @cached_property
@@ -191,7 +194,7 @@ class Result:
                 np.sort(draws),
                 self._estimate[i],
                 self._facts,
-                partial(self._influences, i),
+                partial(self._pulls, i),
                 partial(self._t_values_of, i),
             )
             for i, draws in enumerate(self._draws)
@@ -215,8 +218,8 @@ class Result:
             )
         return self._make_t_values()
 
-    def _influences(self, i: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._jackknife.influences(i)
+    def _pulls(self, i: int) -> Pulls:
+        return self._jackknife.pulls(i)
 
     def _t_values_of(self, i: int) -> tuple[float, np.ndarray]:
         return self._t_values[0][i], self._t_values[1][i]
@@ -234,7 +237,7 @@ class Result:
 
     def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
         rows = [in_step(row, spread=row[1], digits=2) for row in frame.to_numpy()]
-        facts = self._source[0]._facts if self._source else self._facts
-        interval = f"{100 * level:g}% {intervals.name_of(method.lower(), facts)}"
-        caption = f"{facts.n_sims:,} resamples of {facts.caption}; {interval}"
+        values = (self._source[0] if self._source else self)._evidence
+        interval = f"{100 * level:g}% {intervals.name_of(method.lower(), values)}"
+        caption = f"{self._facts.n_sims:,} resamples of {self._facts.caption}; {interval}"
         return Report(pd.DataFrame(rows, self._row_names(), frame.columns), caption, self.notes)

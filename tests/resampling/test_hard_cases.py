@@ -43,16 +43,9 @@ def test_a_perfect_fit_has_no_spread():
     assert has_note(result, "x: Every resample gave 3")
 
 
-@pytest.mark.parametrize("answers", [[0] * 12, [True] * 12])
-def test_a_unanimous_sample_names_a_better_interval(answers):
-    result = rosim.bootstrap(answers, np.mean, rng=1)
-    assert result.interval() == (answers[0], answers[0])
-    assert has_note(result, "Wilson")
-
-
 def test_a_unanimous_group_is_noted_although_the_difference_varies():
-    data = pd.DataFrame({"yes": [0] * 30 + [0, 1] * 15, "g": ["a"] * 30 + ["b"] * 30})
-    result = rosim.bootstrap(data, stats.difference(stats.mean("yes"), "g", ("a", "b")), rng=1)
+    data = pd.DataFrame({"x": [4] * 30 + [4, 5] * 15, "g": ["a"] * 30 + ["b"] * 30})
+    result = rosim.bootstrap(data, stats.difference(stats.mean("x"), "g", ("a", "b")), rng=1)
     assert has_note(result, "g == 'a' has the same value in all its 30 rows")
 
 

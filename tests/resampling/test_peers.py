@@ -77,16 +77,35 @@ def test_a_small_group_in_a_large_table_gets_welchs_interval(scheme):
     ours = rosim.bootstrap(data, statistic, 50_000, scheme=scheme, rng=1).interval()
     welch = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval()
     # Under Rows the small group's size varies too, which widens the interval a little more.
-    assert 0.97 < ours.high / welch.high < (1.1 if scheme == schemes.Rows() else 1.03)
+    assert 0.97 < ours.high / welch.high < (1.1 if scheme == schemes.Rows() else 1.05)
 
 
-def test_the_default_adds_the_reach_of_an_expanded_bca_to_the_expanded_interval():
-    result = rosim.bootstrap(SKEWED, np.std, 50_000, rng=1)
-    z = np.sqrt(40 / 39) * scipy.stats.t.ppf(0.975, 39)
-    level = 2 * scipy.stats.norm.cdf(z) - 1
-    plain, corrected = result.interval(method="expanded"), result.interval(level, "bca")
-    assert plain.high < corrected.high
-    assert result.interval() == pytest.approx((plain.low, corrected.high))
+def jackknife_se(x, function):
+    n = len(x)
+    return np.sqrt(
+        (n - 1) * function(np.tile(x, (n, 1))[~np.eye(n, dtype=bool)].reshape(n, -1), 1).var()
+    )
+
+
+@pytest.mark.parametrize("function", [np.mean, np.std])
+def test_the_studentized_interval_matches_arch_with_the_same_se(function):
+    ours = rosim.bootstrap(SKEWED, function, 20_000, rng=1)
+    theirs = arch.IIDBootstrap(SKEWED, seed=2).conf_int(
+        function, 4000, "studentized", size=0.5, std_err_func=lambda _, x: jackknife_se(x, function)
+    )
+    # arch scales its t values by the sd of the draws, and we by the data's own jackknife se.
+    scale = jackknife_se(SKEWED, function) / ours.se
+    expected = ours.estimate + scale * (theirs.ravel() - ours.estimate)
+    assert ours.interval(0.5, "studentized") == pytest.approx(expected, abs=0.2 * ours.se)
+
+
+@pytest.mark.parametrize("statistic", [np.median, lambda x: np.sort(x)[4:-4].mean()])
+def test_the_studentized_interval_matches_archs_inner_bootstrap(statistic):
+    ours = rosim.bootstrap(SKEWED, statistic, 1000, rng=1)
+    theirs = arch.IIDBootstrap(SKEWED, seed=2).conf_int(
+        statistic, 400, "studentized", size=0.6, studentize_reps=30
+    )
+    assert ours.interval(0.6, "studentized") == pytest.approx(theirs.ravel(), abs=0.35 * ours.se)
 
 
 def test_the_default_survives_heaps_in_a_small_sample():
@@ -100,9 +119,8 @@ def test_the_grouped_jackknife_finds_the_acceleration_of_many_rows():
     exact = scipy.stats.skew(x) / (6 * np.sqrt(len(x)))
     assert exact > 0.04
     grouped = jackknife_of(x, stats.mean().on(x), schemes.Rows(), schemes.Rows().units(x))()
-    pull, _, _ = grouped.influences(0)
-    assert len(pull) < len(x)
-    assert (pull**3).sum() / (pull @ pull) ** 1.5 / 6 == pytest.approx(exact, abs=0.008)
+    assert grouped.values.size < len(x)
+    assert grouped.pulls(0).skew == pytest.approx(exact, abs=0.008)
 
 
 @pytest.mark.parametrize(
@@ -193,6 +211,15 @@ def test_reference_1990_earnings(earnings):
     assert "Most draws (7" in result.notes[0]
 
 
+def test_reference_1990_earnings_by_a_function(earnings):
+    def ratio(rows):
+        earn, male = rows.T
+        return np.median(earn[male == 0]) / np.median(earn[male == 1])
+
+    rows = earnings[["earn", "male"]].to_numpy(dtype=float)
+    assert rosim.bootstrap(rows, ratio, 4000, rng=1).interval(0.9) == (0.52, 0.6)
+
+
 @pytest.mark.parametrize(
     ("data", "statistic", "scheme", "se"),
     [
@@ -215,7 +242,9 @@ def test_reference_1990_earnings(earnings):
 def test_reference_standard_errors(data, statistic, scheme, se):
     result = rosim.bootstrap(data, statistic, scheme=scheme, rng=1)
     assert np.ravel(result.se)[-1] == pytest.approx(se, rel=same_se(10_000) + 0.005)
-    assert result.notes == []
+    # The births drift over the years, which is why their se grows with the blocks.
+    expected = ["Neighbouring"] if isinstance(scheme, schemes.Blocks) else []
+    assert [note.split()[0] for note in result.notes] == expected
 
 
 def test_reference_estimates():

@@ -1,4 +1,4 @@
-"""A result's shapes, display, plot and notes."""
+"""A result's shapes, display and plot, and functions of it."""
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,9 @@ def test_the_display_names_the_method_and_keeps_text_as_text():
     name = "<b>$x$</b>"
     result = rosim.bootstrap(pd.DataFrame({name: [1, 2, 6]}), stats.mean(name), rng=1)
     for shown in (repr(result), result._repr_html_()):
-        assert "10,000 resamples of 3 rows; 95% expanded percentile interval" in shown
+        assert (
+            "10,000 resamples of 3 rows; 95% percentile interval, guarded by the jackknife" in shown
+        )
         assert "only 3 rows" in shown
     assert name in repr(result)
     assert name not in result._repr_html_()
@@ -59,35 +61,77 @@ def test_too_few_draws_for_the_level():
 
 
 @pytest.mark.parametrize(
-    ("statistic", "scheme", "n_sims", "words"),
+    ("statistic", "scheme", "method", "name"),
     [
-        (stats.mean("x"), schemes.Rows(), 50, "Too few draws"),
-        (stats.quantile(1, "x"), schemes.Rows(), 1000, "a maximum"),
-        (stats.mean("x"), schemes.Clusters(DATA["g"] % 6), 1000, "only 6 clusters"),
-        (stats.mean("x"), schemes.Blocks(50), 1000, "only 4 blocks"),
-        (stats.mean("x"), schemes.Stratified(np.arange(200) // 2), 1000, "29% too small"),
-        (lambda d: d["x"].nunique(), schemes.Rows(), 200, "strongly biased"),
+        (stats.mean("y"), schemes.Rows(), "guarded", "guarded by the jackknife t"),
+        (stats.mean("yes"), schemes.Rows(), "guarded", "guarded by Wilson's"),
+        (stats.mean("yes"), schemes.Clusters("g"), "guarded", "Wilson's and the jackknife t"),
+        (stats.median("y"), schemes.Rows(), "guarded", "80% expanded percentile interval"),
+        (stats.ols("y ~ x"), schemes.Residuals("y ~ x"), "guarded", "expanded percentile interval"),
+        (stats.mean("y"), schemes.Rows(), "BCa", "80% BCa interval"),
+        (stats.mean("y"), schemes.Rows(), "studentized", "80% studentized interval"),
     ],
 )
-def test_each_note_appears_alone(statistic, scheme, n_sims, words):
-    (note,) = rosim.bootstrap(DATA, statistic, n_sims, scheme=scheme, rng=1).notes
-    assert words in note
+def test_a_summary_names_the_interval_that_it_shows(statistic, scheme, method, name):
+    result = rosim.bootstrap(DATA, statistic, 200, scheme=scheme, rng=1)
+    *_, last_row, caption = repr(result.summary(0.8, method)).splitlines()
+    assert caption.endswith(name)
+    shown = [float(number) for number in last_row.split()[-4:]]
+    assert shown == pytest.approx(result.to_frame(0.8, method).iloc[-1].tolist(), abs=0.006)
 
 
-@pytest.mark.parametrize(
-    "scheme", [schemes.Rows(), schemes.Stratified("yes"), schemes.Clusters("g"), schemes.Blocks(5)]
-)
-@pytest.mark.parametrize(
-    "statistic",
-    [
-        stats.mean("y"),
-        stats.sd("y"),
-        stats.median("y"),
-        stats.correlation("x", "y"),
-        stats.ols("y ~ x"),
-        stats.logistic("yes ~ x"),
-        stats.ratio(stats.median("y"), by="yes", groups=(True, False)),
-    ],
-)
-def test_healthy_input_has_no_notes(statistic, scheme):
-    assert rosim.bootstrap(DATA, statistic, 1000, scheme=scheme, rng=1).notes == []
+def test_to_frame_holds_the_unrounded_numbers():
+    result = rosim.bootstrap(DATA, stats.ols("y ~ x"), 200, rng=1)
+    expected = pd.DataFrame({"estimate": result.estimate, "se": result.se})
+    expected = expected.join(result.interval(0.8, "basic"))
+    pd.testing.assert_frame_equal(result.to_frame(0.8, "basic"), expected, check_exact=True)
+
+
+@pytest.mark.parametrize("method", ["guarded", "basic", "bca"])
+def test_odds_ratios_have_the_exp_of_the_coefficients_limits(method):
+    fit = rosim.bootstrap(DATA, stats.logistic("yes ~ x"), 200, rng=1)
+    odds = fit.apply(np.exp)
+    pd.testing.assert_frame_equal(odds.draws, np.exp(fit.draws))
+    pd.testing.assert_frame_equal(odds.interval(0.9, method), np.exp(fit.interval(0.9, method)))
+
+
+def test_a_falling_function_swaps_the_limits():
+    result = rosim.bootstrap(DATA["y"], np.mean, 200, rng=1)
+    low, high = result.interval(method="studentized")
+    assert result.apply(lambda m: 1 / m).interval(method="studentized") == (1 / high, 1 / low)
+
+
+@pytest.mark.parametrize("function", [np.log, np.square, lambda m: 1 / m])
+def test_a_function_that_turns_back_beyond_the_draws_is_not_applied_to_the_limits(function):
+    result = rosim.bootstrap([2, 3, 9], np.mean, rng=1)
+    assert result.interval().low < 0
+    changed = result.apply(function)
+    (low, high), plain = changed.interval(), changed.interval(method="percentile")
+    assert -np.inf < low <= plain.low < plain.high <= high < np.inf
+
+
+@pytest.mark.parametrize("method", ["guarded", "bca"])
+def test_a_prediction_agrees_with_bootstrapping_it_directly(method):
+    fit = rosim.bootstrap(DATA, stats.ols("y ~ x"), 5000, rng=1)
+    ours = fit.apply(lambda b: b.iloc[0] + 2 * b.iloc[1])
+    direct = rosim.bootstrap(DATA, stats.ols("y ~ I(x - 2)"), 50_000, rng=2)
+    expected = direct.to_frame(method=method).loc["Intercept"].tolist()
+    assert ours.to_frame(method=method).iloc[0].tolist() == pytest.approx(
+        expected, abs=0.2 * ours.se
+    )
+
+
+def test_apply_refuses_what_it_cannot_know_and_its_cure_works():
+    fit = rosim.bootstrap(DATA, stats.ols("y ~ x"), 200, rng=1)
+    with pytest.raises(ValueError, match="cut off one tail"):
+        fit.apply(np.log)
+    with pytest.raises(ValueError, match="Bootstrap a function"):
+        fit.apply(lambda b: b.sum()).interval(method="studentized")
+
+    def at_one(rows):
+        x, y = rows.T
+        return y.mean() + (1 - x.mean()) * ((x - x.mean()) @ y) / ((x - x.mean()) @ x)
+
+    direct = rosim.bootstrap(DATA[["x", "y"]].to_numpy(), at_one, 200, rng=1)
+    expected = fit.apply(lambda b: b.sum()).interval(0.8)
+    assert direct.interval(0.8, "studentized") == pytest.approx(expected, abs=0.7 * direct.se)
