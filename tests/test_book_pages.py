@@ -1,5 +1,6 @@
 """How docs/book turns a notebook into a page, and what it refuses."""
 
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -162,6 +163,13 @@ def test_the_case_study_keeps_its_pictures_without_the_survey(tmp_path, monkeypa
     sliders.bring_to_life(notebook, run, path, "pictures")
     assert str(notebook).count("<img") == str(run).count("<img") > 0
     assert sliders.STILL in str(notebook)
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a clone")
+def test_the_download_has_every_file_of_the_repository():
+    listed = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    missing = set(map(Path, listed)) - set(downloads.project_files(ROOT))
+    assert not missing, "Name these in PROJECT, in docs/book/downloads.py."
 
 
 def test_downloads_hold_neither_the_survey_nor_a_teachers_files(tmp_path):

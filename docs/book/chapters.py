@@ -26,7 +26,7 @@ class Term:
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
+    return nbformat.v4.reads(path.read_text(encoding="utf-8"))
 
 
 def find_chapters(root: Path) -> list[Path]:

@@ -19,7 +19,7 @@ PROJECT = """
     README.md CHANGELOG.md CITATION.cff LICENSE* pyproject.toml uv.lock environment.yml
     conftest.py .gitattributes .gitignore .ci/**/* .github/workflows/*.yml data/README.md data/*.py
     data/*.txt notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
-    notebooks/*.py notebooks/exercises/*.py benchmarks/*.py scripts/*.py docs/*.md docs/*.py
+    notebooks/*.py notebooks/exercises/*.py benchmarks/**/*.py scripts/* docs/*.md docs/*.py
     docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
 """.split()  # noqa: SIM905
 SURVEY = "earnings"

@@ -1,4 +1,4 @@
-"""The web book, read in Chromium. Only one chapter is run, since a run is slow."""
+"""The web book, read in a browser. Only one chapter is run, since a run is slow."""
 
 import functools
 import importlib.util
@@ -13,6 +13,7 @@ import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import firefox
 import lab_driver
 import nbformat
 import numpy as np
@@ -51,8 +52,9 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def site(need, browser):
+def site(need):
     need(importlib.util.find_spec("myst_nb"), "no book tools. Use: uv run --group book pytest")
+    need(lab_driver.find_chromium() or firefox.find_firefox(), "no browser on the PATH")
     handler = functools.partial(QuietHandler, directory=BOOK)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         address = f"http://127.0.0.1:{server.server_port}"
@@ -85,6 +87,10 @@ def wait_for_maths(page):
         "[...document.querySelectorAll('.math.notranslate')]"
         ".every(formula => formula.querySelector('.MathJax:not(.MathJax_Processing) .math'))"
     )
+
+
+def with_equations(pattern):
+    return [path for path in BOOK.glob(pattern) if b'<div class="math' in path.read_bytes()]
 
 
 def test_the_front_page_leads_to_every_notebook(page, site):
@@ -255,9 +261,8 @@ def test_the_references_examples_run_as_copied(page):
 
 def test_every_page_fits_a_phone_and_each_equation_can_be_reached(page):
     page.set_viewport_size(PHONE)
-    solutions = BOOK.glob("notebooks/*/*.html")
-    with_equations = [path for path in solutions if b'<div class="math' in path.read_bytes()]
-    for path in [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html"), *with_equations]:
+    solutions = with_equations("notebooks/*/*.html")
+    for path in [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html"), *solutions]:
         page.goto(path.relative_to(BOOK).as_posix())
         wait_for_maths(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path.name
@@ -290,3 +295,23 @@ def test_on_a_phone_the_contents_close_after_a_choice(page):
     page.locator("dialog[open]").get_by_role("link", name="Real births").click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     expect(page.get_by_role("heading", name="Real births")).to_be_in_viewport()
+
+
+def test_sliders_search_and_equations_work_in_firefox(need, site):
+    need(firefox.find_firefox(), "no Firefox on the PATH")
+    with firefox.firefox_page() as page:
+        page.set_viewport_size(PHONE)
+        page.goto(site + "docs/index.html")
+        picture = "document.querySelector('.rosim-player img')"
+        first = page.evaluate(f"{picture}.currentSrc")
+        page.evaluate("document.querySelector('.rosim-player input').focus()")
+        page.keyboard.press("ArrowRight")
+        page.wait_for_function(f"{picture}.naturalWidth && {picture}.currentSrc != '{first}'")
+
+        page.goto(site + "search.html?q=christenings")
+        page.wait_for_function("!!document.querySelector('a[href*=\"01_births.html#passage\"]')")
+
+        for path in with_equations("notebooks/*.html"):
+            page.goto(site + path.relative_to(BOOK).as_posix())
+            wait_for_maths(page)
+            assert page.evaluate(HIDDEN_SYMBOLS) == [], path.name
