@@ -84,8 +84,9 @@ def page(browser, site):
 
 def wait_for_maths(page):
     page.wait_for_function(
+        "!document.querySelector('.MathJax_Processing, .MathJax_Processed') &&"
         "[...document.querySelectorAll('.math.notranslate')]"
-        ".every(formula => formula.querySelector('.MathJax:not(.MathJax_Processing) .math'))"
+        ".every(formula => formula.querySelector('.MathJax .math'))"
     )
 
 
