@@ -3,7 +3,7 @@
 rosim's default stands beside SciPy's on a grid of ordinary settings, on the same samples. Then come
 settings chosen to be hard.
 
-uv run benchmarks/coverage_study.py [--repeats 1000] [--processes 1]
+uv run benchmarks/coverage_study.py [--repeats 800] [--processes 1]
 """
 
 import argparse
@@ -185,7 +185,7 @@ def report(table):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=1000, help="samples in each setting")
+    parser.add_argument("--repeats", type=int, default=800, help="samples in each setting")
     parser.add_argument("--processes", type=int, help="by default, one for each core")
     options = parser.parse_args()
     settings = list(itertools.product(STATISTICS, POPULATIONS, SIZES))

@@ -56,6 +56,17 @@ class Evidence:
                 return np.array([[yes[-1].round()], [n]])
         return None
 
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        if self.counts is not None and not self.facts.sign:
+            return 0, 1
+        if (
+            self.facts.is_smooth is None
+            and np.abs([self.estimate, *self.draws[[0, -1]]]).max() <= 1
+        ):
+            return -1, 1  # The user's function may well be a correlation.
+        return self.facts.bounds
+
 
 def percentile(found: Evidence, level: float) -> np.ndarray:
     return _at(found.draws, _normal_points(level))
@@ -109,8 +120,10 @@ def guards(found: Evidence) -> list[Callable[[Evidence, float], np.ndarray]]:
     facts, is_share = found.facts, found.counts is not None
     if is_share and facts.unit == "row":
         return [wilson]
-    suits_jackknife = facts.is_smooth is not False and not facts.has_model and found.pulls.any
-    return [wilson] * is_share + [jackknife_t if suits_jackknife else expanded]
+    if facts.is_smooth is False or facts.has_model or not found.pulls.any:
+        return [wilson] * is_share + [expanded]
+    # A correlation's bounds hold the t interval back, where the draws still have room.
+    return [wilson] * is_share + [jackknife_t] + [expanded] * (found.bounds == (-1, 1))
 
 
 def jackknife_t(found: Evidence, level: float) -> np.ndarray:
@@ -122,7 +135,10 @@ def jackknife_t(found: Evidence, level: float) -> np.ndarray:
     se_of_draws = found.se * math.sqrt(max(pulls.shortfall, _allowance(facts)[1]))
     se = np.clip(pulls.se, 0 if facts.stratum_sizes is None else se_of_draws, se_of_draws * t / z)
     z = min(z, 2)  # Further out, Cornish and Fisher's term for skew would turn an end back.
-    return _within_bounds(found, t * se * (OUTWARDS + pulls.skew * (2 * z * z + 1) / z))
+    reach = t * se * (OUTWARDS + pulls.skew * (2 * z * z + 1) / z)
+    room = np.subtract(found.bounds, found.estimate)
+    with np.errstate(all="ignore"):  # An end slows as it nears a bound, and never passes it.
+        return found.estimate + np.where(np.isinf(room), reach, room * np.tanh(reach / room))
 
 
 def wilson(found: Evidence, level: float) -> np.ndarray:
@@ -158,10 +174,11 @@ def name_of(method: str, values: list[Evidence]) -> str:
     if method != "guarded":
         return {"expanded": "expanded percentile", "bca": "BCa"}.get(method, method) + " interval"
     used = {guard for found in values for guard in guards(found)}
-    if used == {expanded}:
-        return name_of("expanded", values)
-    names = {wilson: "Wilson's", jackknife_t: "the jackknife t", expanded: "the expanded"}
-    return "percentile interval, guarded by " + " and ".join(names[g] for g in names if g in used)
+    names = {wilson: "Wilson's", jackknife_t: "the jackknife t"}
+    by = " and ".join(name for guard, name in names.items() if guard in used)
+    return (
+        "expanded " * (expanded in used) + "percentile interval" + f", guarded by {by}" * bool(by)
+    )
 
 
 def shares_below(draws: np.ndarray, value: float) -> np.ndarray:
@@ -197,17 +214,3 @@ def _allowance(facts: Facts) -> tuple[float, float]:
         freedom = min(freedom, (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum())
         shortfall = max(shortfall, (1 / n).sum() / ((n - 1) / n**2).sum())
     return freedom, shortfall
-
-
-def _within_bounds(found: Evidence, reach: np.ndarray) -> np.ndarray:
-    """The estimate plus each reach, bent so as to stay among the values that are possible."""
-    estimate, bounds = found.estimate, found.facts.bounds
-    if bounds == (-1, 1) and abs(estimate) < 1:  # A correlation goes by Fisher's z.
-        return np.tanh(np.arctanh(estimate) + reach / (1 - estimate**2))
-    if found.counts is not None and not found.facts.sign:
-        bounds = (0, 1)
-    elif found.facts.is_smooth is None and np.abs([estimate, *found.draws[[0, -1]]]).max() <= 1:
-        bounds = (-1, 1)  # The user's function may well be a correlation.
-    with np.errstate(all="ignore"):
-        room = np.subtract(bounds, estimate)
-        return estimate + np.where(np.isinf(room), reach, room * np.tanh(reach / room))

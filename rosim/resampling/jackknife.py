@@ -29,14 +29,20 @@ class Pulls:
         largest = np.abs(pull).max(initial=0)
         self.any = bool(largest > 1e-14 * np.abs(left_out[:1]).sum())
         """False if no unit matters by itself, as with the median of heaped data."""
-        self.pull = pull / largest if self.any else np.ones(len(pull))  # No square can overflow.
-        squares = self.pull**2 * size / np.maximum(size - 1, 1)
-        total = self.repeats @ squares
-        self.se = float(largest * np.sqrt(total))
-        self.shares = squares / total
+        self.pull = pull / (largest or 1)  # so that no square overflows or vanishes
+        self._squares = self.pull**2 * size / np.maximum(size - 1, 1)
+        self._total = float(self.repeats @ self._squares)
+        self.se = float(largest * np.sqrt(self._total))
+
+    @cached_property
+    def shares(self) -> np.ndarray:
         """Each unit's share of the variance."""
-        self.shortfall = float(total / (self.repeats @ self.pull**2))
+        return self._squares / self._total
+
+    @cached_property
+    def shortfall(self) -> float:
         """The bootstrap's variance is too small by this factor, most of all in small strata."""
+        return self._total / (self.repeats @ self.pull**2)
 
     @cached_property
     def skew(self) -> float:

@@ -32,8 +32,8 @@ def on_value(found: Evidence) -> Iterator[str]:
         )
     elif tied > 0.5:
         cause = (
-            "No draw goes beyond it, as happens with a maximum, a minimum or a rare event. The "
-            "truth may well lie beyond: simulate from a model instead."
+            "No draw goes beyond it, as happens with a maximum or a minimum. The truth may well "
+            "lie beyond: simulate from a model instead, and use the basic interval."
             if below == 0 or not_above == 1
             else "The data have many ties, so the limits move in jumps. Look at the plot, and "
             "prefer the default interval to the basic, normal and BCa ones."

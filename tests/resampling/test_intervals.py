@@ -139,7 +139,8 @@ def test_the_default_reaches_the_jackknife_t_interval(name, statistic):
     estimate = np.ravel(result.estimate)[-1]
     guard = estimate + reach
     if isinstance(statistic, stats.correlation):
-        guard = np.tanh(np.arctanh(estimate) + reach / (1 - estimate**2))
+        room = np.array([-1, 1]) - estimate
+        guard = around(estimate + room * np.tanh(reach / room), result.interval(0.9, "expanded"))
     if isinstance(statistic, stats.sd):
         guard[0] = estimate * (1 + np.tanh(reach[0] / estimate))
     expected = around(limits(result, "percentile", 0.9)[-1], guard)
@@ -153,6 +154,11 @@ def test_the_default_for_a_normal_mean_is_students(n, statistic):
     low, high = rosim.bootstrap(x, statistic, 4000, rng=1).interval()
     exact = 2 * t.ppf(0.975, n - 1) * x.std(ddof=1) / np.sqrt(n)
     assert (high - low) / exact == pytest.approx(1, abs=0.05)
+
+
+def test_where_the_jackknife_is_undefined_the_default_is_the_expanded_interval():
+    result = rosim.bootstrap([1, 3], stats.sd(), rng=1)
+    assert result.interval() == result.interval(method="expanded") == (0, 2**0.5)
 
 
 def test_a_function_that_is_not_smooth_is_not_widened_by_its_jackknife():
@@ -308,3 +314,17 @@ def test_residuals_are_centred_when_the_formula_has_no_intercept(statistic):
     result = rosim.bootstrap(DATA, statistic, 400, scheme=schemes.Residuals("y ~ 0 + x"), rng=1)
     assert abs(DATA.y.mean() - fitted.mean()) > result.se
     assert result.draws.mean() == pytest.approx(fitted.mean(), abs=4 * result.se / np.sqrt(400))
+
+
+def test_a_column_in_place_of_the_index_allows_the_studentized_interval_within_groups():
+    data = DATA[["z", "g"]].rename_axis("day")
+    scheme = schemes.Stratified("g")
+    result = rosim.bootstrap(data, lambda d: d["z"][d.index < 40].mean(), 20, scheme=scheme, rng=1)
+    with pytest.raises(ValueError, match=r"data\.reset_index"):
+        result.interval(method="studentized")
+    column = data.reset_index().to_numpy()
+    result = rosim.bootstrap(
+        column, lambda d: d[d[:, 0] < 40, 1].mean(), 200, scheme=schemes.Stratified(DATA.g), rng=1
+    )
+    expected = t.interval(0.5, 39, DATA.z[:40].mean(), DATA.z[:40].sem())
+    assert result.interval(0.5, "studentized") == pytest.approx(expected, abs=0.4 * result.se)

@@ -174,10 +174,23 @@ def test_a_model_covers_a_quantile_beyond_the_data():
     plain, truth = run(make_data, stats.quantile(0.99), repeats=40), np.log(100)
     assert noted(plain, "simulate from a model") == 1
     assert not covers(plain, truth)
-    assert covers(run(make_data, lambda x: truth * x.mean(), model, 60), truth)
+    assert covers(run(make_data, stats.quantile(0.99), model, 40), truth)
 
 
 def test_shorter_blocks_cover_where_there_were_too_few():
     few, many = (run(lambda rng: rng.normal(size=200), np.mean, schemes.Blocks(n)) for n in (50, 5))
     assert noted(few, "Use shorter blocks") == 1
     assert covers(many, 0)
+
+
+def test_a_model_with_the_basic_interval_covers_a_maximum():
+    def model(data, rng):
+        return rng.uniform(0, data.max(), len(data))
+
+    def make_data(rng):
+        return rng.uniform(size=30)
+
+    assert noted(run(make_data, stats.quantile(1), repeats=10), "use the basic interval") > 0.8
+    results = run(make_data, np.max, model, 60)
+    assert np.mean([result.interval(method="basic").high > 1 for result in results]) > 0.85
+    assert not covers(results, 1)
