@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 
 import websocket
 from lab_driver import PATIENCE
@@ -26,6 +27,8 @@ def find_firefox():
 @contextlib.contextmanager
 def firefox_page():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        # Firefox would otherwise call on Mozilla's servers as it starts.
+        Path(profile, "user.js").write_text('user_pref("network.dns.disabled", true);')
         options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
         streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
         with subprocess.Popen([find_firefox(), *options], **streams) as app:

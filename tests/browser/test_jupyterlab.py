@@ -72,7 +72,7 @@ def test_tables_can_be_read_in_the_dark_theme(chapter):
 SLIDER = """import time, matplotlib.pyplot as plt, rosim
 rosim.setup()
 rosim.slider(lambda slope=2: plt.plot([0, slope]), slope=[1, 2, 3], alt="A line.")"""
-SLOW = "draws = rosim.simulate(lambda rng: time.sleep(0.5) or 1, n_sims=7)"
+SLOW = "draws = rosim.simulate(lambda rng: time.sleep(0.5) or rng.random(), n_sims=7)"
 
 
 def test_a_slider_moves_and_after_a_restart_it_is_a_picture(lab, page):
@@ -88,7 +88,7 @@ def test_a_slider_moves_and_after_a_restart_it_is_a_picture(lab, page):
     outputs.locator(".noUi-handle").press("ArrowLeft")
     outputs.get_by_alt_text("slope = 1").wait_for()
     assert picture.count() == 1
-    outputs.get_by_title("Play").click()
+    outputs.locator("button:has(.fa-play)").click()
     outputs.get_by_alt_text("slope = 3").wait_for()
 
     driver.command(page, "docmanager:save")
