@@ -116,7 +116,8 @@ def _is_workbook(path: Path) -> bool:
 
 def _read_labels(cells: pd.Series) -> pd.Series:
     codes, found = pd.factorize(cells)
-    texts = (str(label).removesuffix(" 00:00:00") for label in found.tolist())
+    # A workbook holds a label such as 1 or a date as a number, which prints with spare zeros.
+    texts = (v if isinstance(v, str) else re.sub(r"\.0$| 00:00:00$", "", str(v)) for v in found)
     tidy = [" ".join(unicodedata.normalize("NFC", text).split()) or None for text in texts]
     return pd.Series(pd.Series(tidy, dtype=str).array.take(codes, allow_fill=True), cells.index)
 

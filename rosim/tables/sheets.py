@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -92,7 +93,8 @@ def read_text(
     cells = cells.set_axis(columns, axis=1).set_axis(cells.index + at + 2)
     if '"' in text:
         check_quotes(cells)
-    if text.count(sep, start) != (width - 1) * (len(cells) + 1):
+    is_even = all(len(row) in (0, width) for row in first)
+    if not is_even or text.count(sep, start) != (width - 1) * (len(cells) + 1):
         _check_lengths(text[start:], sep, width, at + 1)
     return cells, f"header in row {at + 1}", decimal
 
@@ -100,8 +102,9 @@ def read_text(
 def _separator(line: str) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = ["\t", ";", ",", "|"]  # Names hold commas more often than tabs.
-    # A line of one name has no separator, so it is given the least likely one.
-    return sniffer.sniff(line[:1000].rstrip("\r\n") + "|", delimiters="\t;,|").delimiter
+    with suppress(csv.Error):
+        return sniffer.sniff(line[:1000].rstrip("\r\n"), delimiters="\t;,|").delimiter
+    return "\t"  # One column has no separator, and its commas belong to its numbers.
 
 
 def _rows(text: str, sep: str) -> Iterator[list[str]]:
@@ -128,7 +131,9 @@ def _find_header(top: list[list[str]], names: list[str]) -> tuple[int, list]:
         places = [i for i in alike if header[i] == name] or alike
         if not places:
             absent = no_such_column(name, pd.DataFrame(columns=[*filter(None, header)]))
-            raise ValueError(f"{absent} (Garbled? Save as CSV UTF-8. No row of names? Add one.)")
+            raise ValueError(
+                f"{absent} (If they are garbled, save as CSV UTF-8. If data, add a header.)"
+            )
         if len(places) > 1 or columns[places[0]] in names:
             raise ValueError(f"{name!r} is named twice, in the header or by you. Name it once.")
         columns[places[0]] = name
@@ -157,7 +162,8 @@ def check_quotes(table: pd.DataFrame) -> None:
     for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
         text = column.dropna().astype(str)
         for row, cell in text[text.str.contains("\n", regex=False)].items():
-            per_line = {cell.count(mark) / cell.count("\n") for mark in ",;\t"} - {0}
+            bare = re.sub("[,;] ", " ", cell)  # Prose puts a space after its commas.
+            per_line = {bare.count(mark) / cell.count("\n") for mark in ",;\t"} - {0}
             if table.shape[1] - 1 in per_line and re.search(r"\d", cell):
                 raise ValueError(
                     f"Row {row} has other rows inside one cell: {cell[:60]!r}. Remove the stray "

@@ -5,6 +5,7 @@ group sums that group", gets the chance that ordinary rows would fit it as well 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -85,13 +86,13 @@ class Luck:
         self.counts = np.pad(present, [(1, 0), (0, 0)]).cumsum(0)
         self.sampled = np.unique(np.linspace(0, len(table) - 1, SAMPLE).astype(int))
         self.digit = np.quantile(_last_digit(self.x[self.sampled]), 1 / 3, 0, method="higher")
-        self.kinds = [c.map(_kind).value_counts() for _, c in table.iloc[self.sampled].items()]
+        self.kinds = [Counter(map(_kind, c)) for c in table.iloc[self.sampled].to_numpy().T]
 
     def oddness(self, row: int) -> float:
         """The share of rows that stand out as much, by an empty cell or a label of their own."""
         cells = zip(self.table.iloc[row], self.kinds, strict=True)
-        shares = [seen[seen <= seen.get(_kind(cell), 0)].sum() / seen.sum() for cell, seen in cells]
-        return max(0.03, min(shares))
+        as_rare = [sum(n for n in seen.values() if n <= seen[_kind(cell)]) for cell, seen in cells]
+        return max(0.03, min(as_rare) / len(self.sampled))
 
     def of(self, *layout: np.ndarray | int, share: float) -> tuple[float, np.ndarray]:
         """The chance of so good a fit of rows to their spans, and the rows that fit.
@@ -118,8 +119,9 @@ class Luck:
         spread = 3 * np.nan_to_num(np.abs(span - mean)).mean(0) + np.abs(value - mean)
         step = np.maximum(np.minimum(self.digit[j], _last_digit(value)), 2 * miss[i, j])
         as_far = (np.abs(others - mean) >= np.abs(value - mean) / 2).mean(0).clip(1 / SAMPLE)
+        # A total stands alone, far out. Squaring `as_far` is a rule of thumb for how rare that is.
         ties = ((others == value).sum(0) - 1) / len(others)
-        chances = np.maximum(ties, as_far * step / np.maximum(spread, step))
+        chances = np.maximum(ties, as_far**2 * step / np.maximum(spread, step))
         # A value that comes again is no new evidence, nor one rounded as coarsely as its group.
         chances[pd.Series(value).duplicated() | (10 * rounding[i, j] > spread)] = 1
         # The best k cells could have been any k of those that were tried.

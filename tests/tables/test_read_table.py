@@ -40,7 +40,9 @@ ORDINARY = {
     "title that is a name": "Rent,\n,\n" + CLEAN,
     "separator line": "sep=;\n" + typed(sep=";"),
     "comma in a name": typed("{};x", ";", ("area", "rent", "Quiet, or not")),
+    "semicolon in a name": typed("{},x", header=("area", "rent", '"quiet; or not"')),
     "break in a name": typed("{},x", header=("area", "rent", '"your\nnote"')),
+    "prose on two lines": typed('{},"big, old,\nbuilt 1900"', header=("area", "rent", "note")),
     "empty rows": CLEAN.replace("975\n", "975\n\n,\n  \n") + ",\n\n",
     "spare separator": typed("{},"),
     "remarks on some rows": typed(header=("area", "rent", "note")).replace("975", "975,quiet"),
@@ -94,11 +96,12 @@ CURABLE = [
     (typed("{:,}"), "Row 3 has 3 values.*quotes", typed('"{:,}"'), {}),
     (typed("{:,}", header=("area", "rent", "note")), "shifted", typed('"{:,}"'), {}),
     (typed("{:,},", header=("area", "rent", "note")), "Row 3.*shifted", typed('"{:,}",'), {}),
+    ("area,rent,size\na,1,109,50\nb,838\n", "Row 2 has 4 values", CLEAN, {}),
     (typed("{},5"), "Row 2 has 3 values", CLEAN, {}),
     (CLEAN.replace("süd,1200", '"süd,1200'), "stray quotation mark", CLEAN, {}),
     (CLEAN.replace("süd,1200", '"süd,1200').replace("süd,1075", '"süd,1075'), "stray", CLEAN, {}),
     (CLEAN.replace("rent", "rents"), "Did you mean 'rents'", CLEAN, {}),
-    (CLEAN.partition("\n")[2], "No row of names.*Add one", CLEAN, {}),
+    (CLEAN.partition("\n")[2], "add a header", CLEAN, {}),
     (typed("{0},{0}", header=("area", "rent", "rent")), "twice", CLEAN, {}),
 ]
 
@@ -198,6 +201,11 @@ def test_a_workbook_is_searched_for_its_table(tmp_path, capsys):
     path = save_ods(tmp_path / "rents.ODS", Empty=[], Notes=[["rent", "in euros"]], March=rows)
     pd.testing.assert_frame_equal(read_table(path, "rent", "area"), TABLE)
     assert "sheet 'March', header in row 2" in capsys.readouterr().out
+
+
+def test_a_workbooks_numeric_labels_read_as_they_look(tmp_path):
+    path = save_ods(tmp_path / "arms.ods", Trial=[["arm", "y"], [1, 5], ["", 6], [2.5, 8]])
+    assert read_table(path, "y", "arm", drop_missing=True)["arm"].tolist() == ["1", "2.5"]
 
 
 def test_one_of_several_sheets_must_be_chosen(tmp_path):

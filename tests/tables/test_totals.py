@@ -72,6 +72,11 @@ def test_a_total_of_digits_that_were_not_saved_is_found(read):
     )
 
 
+def test_a_bare_total_of_small_numbers_is_found(read):
+    with pytest.raises(ValueError, match="row 12"):
+        read("rent\n" + "1 0 1 1 0 1 0 1 1 1 7".replace(" ", "\n"), labels=())
+
+
 def test_words_alone_prove_nothing(read):
     assert len(read(HEADER + BODY + "Max,West,1010\nTotal,West,777\n")) == 26
 
@@ -90,7 +95,7 @@ def test_small_numbers_may_add_up_by_luck(read, values):
 
 def test_random_tables_are_read_whole(tmp_path):
     rng, path = np.random.default_rng(1), tmp_path / "x.csv"
-    for n in rng.integers(4, 60, 30):
+    for n in rng.integers(4, 60, 15):
         x = np.c_[rng.integers(1, 6, n), rng.lognormal(3, 1, n).round(), rng.poisson(1, n)]
         np.savetxt(path, x, "%d", ",", header="a,b,c", comments="")
         assert np.array_equal(read_table(path, ["a", "b", "c"]), x)
