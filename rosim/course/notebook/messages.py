@@ -42,10 +42,7 @@ def mention_other_numpy(shell: Any) -> None:
     with contextlib.suppress(OSError):  # With no place to remember it, it is said again.
         told = cache_folder() / f"told-of-numpy-{series}"
         if not told.exists():
-            print(
-                f"You have NumPy {series}, and the course was saved with {SAME_DRAWS[-1]}. It all "
-                "runs, but the last digits of a simulation may differ from those in the text.",
-                file=sys.stderr,
-            )
+            words = f"With NumPy {series}, the last digits of a result may differ from the text's."
+            print(words, "The course still runs, and nothing needs mending.", file=sys.stderr)
             told.parent.mkdir(parents=True, exist_ok=True)
             write_whole(told, "")
