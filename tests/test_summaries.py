@@ -119,8 +119,8 @@ def test_one_draw_cannot_be_summarized():
         ([], "empty"),
         (pd.Series([1, None, None], name="pay"), "'pay' has 2 missing values.*dropna"),
         ([1, np.inf], "1 infinite value"),
-        (["$2,000", "$3,000"], r"'\$2,000'.*converters="),
-        (["1,5", "2,5"], 'decimal=","'),
+        (["$2,000", "$3,000"], r"'\$2,000'.*read_table"),
+        (["1,5", "2,5"], "'1,5'.*read_table"),
     ],
 )
 def test_bad_draws_are_explained(summary, draws, message):

@@ -76,7 +76,7 @@ def _check_time_order(data: pd.Series | pd.DataFrame) -> None:
 
 
 def _holds_dates(values: pd.Index | pd.Series) -> bool:
-    first = values.array[:10]
+    first = pd.Index(values.array[:10])
     kind = pd.api.types.infer_dtype(first)
     if kind == "string":
         return bool(pd.Series(first).str.match(r"\d{4}-\d\d(-\d\d|$)").all())
