@@ -81,7 +81,7 @@ class Question:
 
 def _brief(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
-        columns = " and ".join(map(str, value.columns))
+        columns = (" and " if value.shape[1] == 2 else ", ").join(map(str, value.columns))
         return f"a DataFrame of {len(value)} rows, with columns {columns}"
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
         listed = ", ".join(f"{x:.10g}" for x in value[:9])

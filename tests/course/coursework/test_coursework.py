@@ -44,6 +44,21 @@ SOLUTIONS = {
         ".reshape(-1, 9).min(axis=1)",
         "[q.sample.mean() + sign * 2 * q.sample.std(ddof=1) / 3 for sign in (-1, 1)]",
     ],
+    4: [
+        "rosim.hypothesis_test(q.plants, lambda t: t.crop.to_numpy()[t.feed.to_numpy() == 'new']"
+        ".mean(), 2000, null=rosim.nulls.Shuffle('feed'), rng=rng)",
+        "((t := rosim.hypothesis_test(q.riders['new'] - q.riders['old'], np.mean,"
+        " null=rosim.nulls.FlipSigns())).observed, t.p_value)",
+        "rosim.simulate(lambda rng, pen=q.hens['pen'].to_numpy(), w=q.hens['weight'].to_numpy():"
+        " w[rng.permutation(16)[pen - 1] < 8].mean(), 2000, rng=rng)",
+        "[rng.binomial(q.n_parcels, q.p_late, q.n_depots).max() for _ in range(2000)]",
+        "(r := rosim.bootstrap(q.trips, rosim.stats.ols('minutes ~ km'), 2000, rng=rng)).draws"
+        " @ [1, q.next_km]"
+        " + rng.choice(q.trips.minutes - np.polyval(r.estimate[::-1], q.trips.km), 2000)",
+        # A held-out residual is the ordinary one over 1 minus its leverage.
+        "((e := abs(q.weeks.gas - np.polyval(np.polyfit(x := q.weeks.cold, q.weeks.gas, 1), x)))"
+        ".mean(), (e / (7 / 8 - (x - x.mean()) ** 2 / (7 * x.var()))).mean())",
+    ],
 }
 QUESTIONS = [(number, k + 1) for number in SOLUTIONS for k in range(len(SOLUTIONS[number]))]
 IDS = ["", "s1001", "s1002", "0012345", "Zoë 7"]
@@ -62,6 +77,11 @@ def solved(number, student_id):
             solution = SOLUTIONS[number][int(match[1]) - 1].replace("q.", f"q{match[1]}.")
             cell.source = cell.source.replace("...", solution)
     return notebook
+
+
+def test_every_bundled_question_has_a_solution():
+    asked = {int(name): len(bundled(name).tasks) for name in bundled_files()}
+    assert {number: len(solutions) for number, solutions in SOLUTIONS.items()} == asked
 
 
 @pytest.mark.parametrize(("number", "k"), QUESTIONS)

@@ -44,3 +44,13 @@ def test_a_written_answer_in_the_releases_notebook_is_found(typed):
     cells = CASES["1-s1001-right"]["notebook"]["cells"]
     notebook = {"cells": cells + [{"cell_type": "markdown", "source": text} for text in texts]}
     assert mark_notebook(notebook).essays == [typed]
+
+
+def test_the_fourth_sets_numbers_never_change():
+    digest = hashlib.sha256()
+    for k in range(1, 7):
+        for name in ["", "s1001", "s1002", "0012345", "Zoë 7"]:
+            for given in rosim.problem_set(4, name).question(k)._given.values():
+                values = given.to_numpy().tolist() if hasattr(given, "columns") else given
+                digest.update(json.dumps(values).encode())
+    assert digest.hexdigest()[:16] == "850076f0768ee433"
