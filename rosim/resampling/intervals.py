@@ -58,8 +58,6 @@ class Evidence:
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
-        if self.counts is not None and not self.facts.sign:
-            return 0, 1
         if (
             self.facts.is_smooth is None
             and np.abs([self.estimate, *self.draws[[0, -1]]]).max() <= 1
@@ -117,13 +115,13 @@ def guarded(found: Evidence, level: float) -> np.ndarray:
 
 def guards(found: Evidence) -> list[Callable[[Evidence, float], np.ndarray]]:
     """The small-sample intervals that suit a value."""
-    facts, is_share = found.facts, found.counts is not None
-    if is_share and facts.unit == "row":
-        return [wilson]
+    facts = found.facts
+    if found.counts is not None:
+        return [wilson] if facts.unit == "row" else [wilson, expanded]
     if facts.is_smooth is False or facts.has_model or not found.pulls.any:
-        return [wilson] * is_share + [expanded]
+        return [expanded]
     # A correlation's bounds hold the t interval back, where the draws still have room.
-    return [wilson] * is_share + [jackknife_t] + [expanded] * (found.bounds == (-1, 1))
+    return [jackknife_t, expanded] if found.bounds == (-1, 1) else [jackknife_t]
 
 
 def jackknife_t(found: Evidence, level: float) -> np.ndarray:
@@ -136,6 +134,9 @@ def jackknife_t(found: Evidence, level: float) -> np.ndarray:
     se = np.clip(pulls.se, 0 if facts.stratum_sizes is None else se_of_draws, se_of_draws * t / z)
     z = min(z, 2)  # Further out, Cornish and Fisher's term for skew would turn an end back.
     reach = t * se * (OUTWARDS + pulls.skew * (2 * z * z + 1) / z)
+    if facts.unit == "cluster":  # One may stand out by its size alone, which is no sign of a tail.
+        most = max(t, _t(2, level)) * min(se, found.se * math.sqrt(_allowance(facts)[1]))
+        reach = reach.clip(-most, most)
     room = np.subtract(found.bounds, found.estimate)
     with np.errstate(all="ignore"):  # An end slows as it nears a bound, and never passes it.
         return found.estimate + np.where(np.isinf(room), reach, room * np.tanh(reach / room))
@@ -144,6 +145,8 @@ def jackknife_t(found: Evidence, level: float) -> np.ndarray:
 def wilson(found: Evidence, level: float) -> np.ndarray:
     """Wilson's interval for a share. Two are combined as Newcombe does, or Donner and Zou."""
     facts, z = found.facts, _normal_points(level)[:, None]
+    if facts.unit != "row":  # The spread of clusters or blocks is itself an estimate.
+        z = _t(_allowance(facts)[0], level) * OUTWARDS[:, None]
     yes, n = found.counts  # type: ignore[misc]
     p = yes / n
     is_binomial = facts.is_smooth and facts.unit == "row" and facts.stratum_sizes is None

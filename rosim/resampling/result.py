@@ -236,7 +236,7 @@ class Result:
         return self._report(self._frame(self._limits(0.95, "guarded")), 0.95, "guarded")
 
     def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
-        rows = [in_step(row, spread=row[1], digits=2) for row in frame.to_numpy()]
+        rows = [in_step(row, row[1] or (row[3] - row[2]) / 4, digits=2) for row in frame.to_numpy()]
         values = (self._source[0] if self._source else self)._evidence
         interval = f"{100 * level:g}% {intervals.name_of(method.lower(), values)}"
         caption = f"{self._facts.n_sims:,} resamples of {self._facts.caption}; {interval}"

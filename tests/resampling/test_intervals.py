@@ -136,6 +136,9 @@ def test_the_default_reaches_the_jackknife_t_interval(name, statistic):
     se = np.clip(np.sqrt(q.sum()), of_draws * (name == "strata"), of_draws * student / z)
     a = accelerations(statistic, units, strata)[-1]
     reach = se * student / z * (np.array([-z, z]) + a * (2 * z**2 + 1))
+    if name == "clusters":
+        most = t.ppf(0.95, 2) * min(se, of_draws)
+        reach = reach.clip(-most, most)
     estimate = np.ravel(result.estimate)[-1]
     guard = estimate + reach
     if isinstance(statistic, stats.correlation):
@@ -197,7 +200,12 @@ def test_a_share_reaches_wilsons_interval(yes, n):
 @pytest.mark.parametrize("statistic", [stats.mean("yes"), lambda d: (d["x"] > 99).mean()])
 def test_a_share_with_no_yes_never_gets_0_to_0(scheme, statistic):
     result = rosim.bootstrap(DATA.assign(yes=False), statistic, 200, scheme=scheme, rng=1)
-    assert result.interval() == pytest.approx(proportion_confint(0, N, method="wilson"))
+    z = (
+        t.ppf(0.975, 11)
+        if isinstance(scheme, schemes.Clusters | schemes.Blocks)
+        else norm.ppf(0.975)
+    )
+    assert result.interval() == pytest.approx((0, z**2 / (N + z**2)))
     assert "Wilson's formula" in result.notes[0]
 
 

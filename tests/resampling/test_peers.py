@@ -259,3 +259,8 @@ def test_reference_chile_by_community():
     # 0.033 is the cluster formula's value, which one huge community makes only approximate.
     assert result.se == pytest.approx(0.033, rel=0.08)
     assert "29 weigh like 7" in result.notes[0]
+    assert result.interval() == pytest.approx((0.43, 0.58), abs=0.015)
+    percent = rosim.bootstrap(
+        VOTERS.assign(yes=100 * VOTERS.yes), stats.mean("yes"), scheme=scheme, rng=1
+    )
+    assert percent.interval().low > 33.3  # the lowest community's

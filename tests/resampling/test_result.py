@@ -65,7 +65,12 @@ def test_too_few_draws_for_the_level():
     [
         (stats.mean("y"), schemes.Rows(), "guarded", "guarded by the jackknife t"),
         (stats.mean("yes"), schemes.Rows(), "guarded", "guarded by Wilson's"),
-        (stats.mean("yes"), schemes.Clusters("g"), "guarded", "Wilson's and the jackknife t"),
+        (
+            stats.mean("yes"),
+            schemes.Clusters("g"),
+            "guarded",
+            "expanded percentile interval, guarded by Wilson's",
+        ),
         (stats.median("y"), schemes.Rows(), "guarded", "80% expanded percentile interval"),
         (stats.ols("y ~ x"), schemes.Residuals("y ~ x"), "guarded", "expanded percentile interval"),
         (stats.mean("y"), schemes.Rows(), "BCa", "80% BCa interval"),
@@ -78,6 +83,10 @@ def test_a_summary_names_the_interval_that_it_shows(statistic, scheme, method, n
     assert caption.endswith(name)
     shown = [float(number) for number in last_row.split()[-4:]]
     assert shown == pytest.approx(result.to_frame(0.8, method).iloc[-1].tolist(), abs=0.006)
+
+
+def test_without_an_se_the_limits_set_the_digits():
+    assert repr(rosim.bootstrap([0] * 12, np.mean, rng=1)).splitlines()[1].endswith(" 0.242")
 
 
 def test_to_frame_holds_the_unrounded_numbers():
