@@ -1,0 +1,117 @@
+"""Chapter 17: where tests mislead."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import stdtr
+
+from rosim.course.checking import Draws, Estimate, Exact, Exercise, Mistake
+
+THREE_WAYS = np.column_stack(
+    [
+        [35, -20, 60, 10, 45, -15, 70, 25],
+        [28, -31, 52, 18, 30, -22, 61, 9],
+        [41, -12, 44, -6, 57, -27, 48, 16],
+    ]
+)
+LOOKS = (20, 25, 30, 35, 40)
+TANKS_AS_HIGH = 5  # of the 70 ways to choose four tanks, the real one among them
+
+
+def flipped_means(rng: Generator, n: int, coins_each: int = 1) -> np.ndarray:
+    return (rng.choice([-1, 1], (n, 8, coins_each)) * THREE_WAYS).mean(axis=1)
+
+
+def is_significant(rng: Generator, gains: np.ndarray) -> np.ndarray:
+    """The verdict of 1,000 flips on each row. For normal gains their tail is close to t's."""
+    size = gains.shape[1]
+    t = gains.mean(axis=1) / gains.std(axis=1, ddof=1) * np.sqrt(size)
+    return 2 * (rng.binomial(1000, stdtr(size - 1, -abs(t))) + 1) / 1001 <= 0.05
+
+
+def stops(rng: Generator, n: int, looks: Sequence[int] = LOOKS) -> np.ndarray:
+    gains = rng.normal(0, 40, (n, max(looks)))
+    return np.any([is_significant(rng, gains[:, :size]) for size in looks], axis=0)
+
+
+def is_useless(rng: Generator, n: int) -> np.ndarray:
+    """For each of n discoveries, whether the pill does nothing."""
+    power = is_significant(rng, rng.normal(20, 40, (50_000, 20))).mean()
+    false, true = 0.95 * 0.05, 0.05 * power
+    return rng.random(n) < false / (false + true)
+
+
+EXERCISES: dict[str, Exercise] = {
+    "17.1": Draws(
+        lambda rng, n: abs(flipped_means(rng, n)).max(axis=1),
+        n=10_000,
+        mistakes=[
+            Mistake(
+                "Each gain has had a coin of its own. Flip a volunteer's three gains together.",
+                simulate=lambda rng, n: abs(flipped_means(rng, n, coins_each=3)).max(axis=1),
+            ),
+            Mistake(
+                "The signs still count. Take abs of the three means, and then the largest.",
+                simulate=lambda rng, n: flipped_means(rng, n).max(axis=1),
+            ),
+            Mistake(
+                "The signs still count. Take abs of the three means, and then the largest.",
+                simulate=lambda rng, n: abs(flipped_means(rng, n).max(axis=1)),
+            ),
+            Mistake(
+                "That is the diary alone. In each flip, keep the largest of the three.",
+                simulate=lambda rng, n: abs(flipped_means(rng, n)[:, 0]),
+            ),
+        ],
+    ),
+    "17.2": Estimate(
+        stops,
+        n=2500,
+        mistakes=[
+            Mistake(
+                "That is the rate for one look. Count a trial if any of its five is significant.",
+                simulate=partial(stops, looks=[40]),
+            ),
+            Mistake(
+                "That fits the chapter's ten looks, or new volunteers at every look. Draw 40 "
+                "once, and test the first 20, 25, 30, 35 and 40.",
+                simulate=partial(stops, looks=range(10, 101, 10)),
+            ),
+            Mistake(
+                "That fits the chapter's ten looks, or new volunteers at every look. Draw 40 "
+                "once, and test the first 20, 25, 30, 35 and 40.",
+                simulate=lambda rng, n: rng.random(n) > 0.95**5,
+            ),
+        ],
+    ),
+    "17.3": Exact(
+        2 * TANKS_AS_HIGH / 70,
+        within=0.004,
+        mistakes=[
+            Mistake("That shuffles single fish. The lottery assigned whole tanks.", value=0.006),
+            Mistake("That is one side only. Double it.", value=TANKS_AS_HIGH / 70),
+            Mistake(
+                "That leaves out the real lottery, which ties with itself. Count with >=.",
+                value=2 * (TANKS_AS_HIGH - 1) / 70,
+            ),
+        ],
+    ),
+    "17.4": Estimate(
+        is_useless,
+        n=750,  # about as many discoveries as 10,000 pills give
+        n_reference=50_000,
+        mistakes=[
+            Mistake(
+                "That is a share of all the pills, or of the useless ones. Divide the useless "
+                "discoveries by the number of discoveries.",
+                simulate=lambda rng, n: rng.random(n) < 0.05,
+            ),
+            Mistake(
+                "That is the share of the discoveries that work. Count the useless ones.",
+                simulate=lambda rng, n: ~is_useless(rng, n),
+            ),
+        ],
+    ),
+}
