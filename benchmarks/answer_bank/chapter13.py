@@ -17,11 +17,11 @@ def points(rng, b=3):
     return waits + shifts(rng, b, 10_000)[:, None]
 
 
-def dense_coverage(rng, trials=10, b=33, count=None):
-    data = rng.normal(4.5, 2.7, (2000, 11))
-    times = rng.multinomial(b, np.full(11, 1 / 11), (2000, trials))
+def dense_coverage(rng, trials=3, b=33, count=None):
+    data = rng.normal(4.5, 2.7, (5000, 11))
+    times = rng.multinomial(b, np.full(11, 1 / 11), (5000, trials))
     shift = times @ data[:, :, None] / b - data.mean(axis=1)[:, None, None]
-    dense = (data[:, None, :] + shift).reshape(2000, -1)
+    dense = (data[:, None, :] + shift).reshape(5000, -1)
     margin = 1.96 * dense.std(axis=1, ddof=1) / np.sqrt(count or 11 * trials)
     return share_covered(dense.mean(axis=1) - margin, dense.mean(axis=1) + margin, 4.5)
 
@@ -67,7 +67,7 @@ WRONG = {
     "13.4": {
         "one trial": lambda rng: dense_coverage(rng, 1),
         "two trials": lambda rng: dense_coverage(rng, 2),
-        "b of 10 as well": lambda rng: dense_coverage(rng, b=10),
+        "b of 3 as well": lambda rng: dense_coverage(rng, b=3),
         "divides by the real n": lambda rng: dense_coverage(rng, count=11),
         "the misses": lambda rng: 1 - dense_coverage(rng),
     },
@@ -90,7 +90,4 @@ NAMED = {
         "one trial": "That counts 11 observations",
         "divides by the real n": "That counts 11 observations",
     },
-}
-TOO_CLOSE = {
-    "13.4": {"b of 10 as well": "A smaller b widens the interval about as much as it moves it."}
 }

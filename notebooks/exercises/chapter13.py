@@ -21,7 +21,7 @@ def negative(rng: Generator, n: int, b: int = 3) -> np.ndarray:
     return (WAITS + shifts(rng, n, b)[:, None] < 0).mean(axis=1)
 
 
-def covered(rng: Generator, n: int, trials: int = 10, counted: int = 110) -> np.ndarray:
+def covered(rng: Generator, n: int, trials: int = 3, counted: int = 33) -> np.ndarray:
     """Whether the interval from synthetic points holds the mean, 0, for each of n data sets."""
     data = rng.normal(size=(n, 11))
     centred = data - data.mean(axis=1, keepdims=True)
@@ -79,15 +79,15 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "13.4": Estimate(
         covered,
-        n=2000,
-        n_reference=10_000,
+        n=5000,
+        n_reference=30_000,
         mistakes=[
             Mistake(
-                "That is the coverage with 1,000 trials. Give densify n_sims=10.",
+                "That is the coverage with 1,000 trials. Give densify n_sims=3.",
                 simulate=lambda rng, n: covered(rng, n, counted=11_000),
             ),
             Mistake(
-                "That counts 11 observations. Ten trials make 110 points, and your colleague "
+                "That counts 11 observations. Three trials make 33 points, and your colleague "
                 "would count them all.",
                 simulate=lambda rng, n: covered(rng, n, counted=11),
             ),
