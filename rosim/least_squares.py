@@ -1,6 +1,6 @@
 """Fit a line, or a plane, by least squares."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ class Predictors:
     recombined `q` have a row for each predictor.
     """
 
-    def __init__(self, x: np.ndarray, names: Sequence[str]) -> None:
+    def __init__(self, x: np.ndarray, names: Any) -> None:
         p, n = x.shape
         if n <= p:
             raise ValueError(f"{n} rows are too few for {p} coefficients. Use fewer predictors.")

@@ -29,7 +29,7 @@ class Shuffle:
     Each is a column's name or a list of names.
     """
 
-    column: Hashable
+    column: Hashable | None = None
     _: KW_ONLY
     within: Any = None
     clusters: Any = None
@@ -114,12 +114,16 @@ class Shuffles(Arrangements):
         if self.count == 1 and kinds.any():
             raise ValueError(
                 f"Within each {within!r}, every row has the same {column!r}, so a shuffle would "
-                f"change nothing. If those groups were assigned whole, write clusters={within!r}."
+                f"change nothing. within= names pairs or blocks that hold several treatments. If "
+                f"other groups were assigned whole, name them as in clusters={within!r}."
             )
         units = f"{len(kinds):,} {'clusters' if self.clusters else 'rows'}"
-        self.caption = f"shuffles of {column} among {units}"
+        name = "the values" if column is None else repr(column)
+        self.caption = f"shuffles of {name} among {units}"
         self.caption += f", within {len(self.blocks):,} groups" * (within is not None)
-        self.supposing = f"{column} were unrelated to the rest of the data"
+        self.supposing = f"{name} were unrelated to the rest of the data"
+        if column is None:
+            self.supposing = "the values came in no particular order"
         self.supposing += " within each group" * (within is not None)
 
     def _per_cluster(self, codes: np.ndarray, name: Any) -> np.ndarray:

@@ -18,6 +18,8 @@ class Groups:
     def __init__(self, codes: np.ndarray, columns: Sequence[Hashable] = ()) -> None:
         self.codes, self.columns = codes, list(columns)
         self.sizes = np.bincount(codes)
+        if not self.sizes.all():
+            raise ValueError("Number the groups from 0 with no gaps, as group_by(data, by) does.")
         self.starts = np.cumsum(self.sizes) - self.sizes
 
     def __len__(self) -> int:

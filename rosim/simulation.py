@@ -93,6 +93,9 @@ def _are_samples(results: list[Any]) -> bool:
     if all(result.index.is_unique and result.index.equals(results[0].index) for result in results):
         return False
     together = pd.concat(results)
+    is_counts = together.name in ("count", "proportion")
+    if together.index.dtype.kind == "i" and together.index.name is None and not is_counts:
+        return True
     by_label = together.groupby(level=list(range(together.index.nlevels)))
     return bool((by_label.nunique(dropna=False) == 1).all())
 
@@ -101,12 +104,17 @@ def _stack(results: list[Any]) -> np.ndarray:
     if any(result is None for result in results):
         raise ValueError("Your function sometimes returned nothing. Does every branch return?")
     try:
-        return np.array(results)
+        table = np.array(results)
     except ValueError:
         raise ValueError(
             "Your function's results differ in length, so they do not make a table. "
             "Return a summary of each, such as its length or its mean."
         ) from None
+    if table.dtype.kind == "U" and not all(
+        isinstance(x, str) for x in np.array(results, object).flat
+    ):
+        return np.array(results, object)  # Numbers beside text would become text.
+    return table
 
 
 def _stack_named(results: list[Any]) -> pd.DataFrame:

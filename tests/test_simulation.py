@@ -194,3 +194,13 @@ def test_reseeded_data_are_named_although_the_intervals_differ():
 
     with pytest.warns(RosimWarning, match="Re-seeding"):
         coverage(lambda rng: np.random.default_rng(1).normal(size=30), interval, 0, 5, rng=1)
+
+
+def test_what_is_computed_from_a_shuffled_series_keeps_its_order():
+    steps = pd.Series([1, 2, 4])
+    walks = simulate(lambda rng: steps.sample(frac=1, random_state=rng).cumsum(), 20, rng=1)
+    assert (walks[:, -1] == 7).all()
+
+
+def test_a_number_beside_text_stays_a_number():
+    assert simulate(lambda rng: (rng.integers(1, 3), "heads"), 2, rng=1)[:, 0].sum() in (2, 3, 4)

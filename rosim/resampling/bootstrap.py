@@ -9,7 +9,7 @@ from rosim.resampling import shortcuts
 from rosim.resampling.batches import repeat
 from rosim.resampling.facts import facts_about
 from rosim.resampling.jackknife import jackknife_of
-from rosim.resampling.prepare import as_sample, check_own_scheme, prepare
+from rosim.resampling.prepare import as_sample, check_randomness, prepare
 from rosim.resampling.result import Result
 from rosim.resampling.studentized import t_values
 from rosim.resampling.undefined import check_lone_unit, drop_undefined
@@ -40,21 +40,26 @@ def bootstrap(
     (51.0, 5, Interval(low=41, high=61))
     """
     n_sims, rng = as_count(n_sims, "n_sims", minimum=2), as_rng(rng)
-    data, worked, scheme, units = prepare(as_sample(data), statistic, as_scheme(scheme))
-    check_size(n_sims * len(worked.estimate))
-    check_own_scheme(scheme, data, n_jobs)
+    # The units are what the scheme draws: rows, clusters or blocks.
+    data, stat, scheme, units = prepare(as_sample(data), statistic, as_scheme(scheme))
+    check_size(n_sims * len(stat.estimate))
+    check_randomness(data, stat, scheme, n_jobs)
 
     def draw(rng: Rng, k: int) -> list[Any]:
-        return [worked.of(resample) for resample in scheme.resamples(data, units, rng, k)]
+        """Chapter 5's loop. By default a resample is data[rng.integers(n, size=n)]."""
+        draws = []
+        for resample in scheme.resamples(data, units, rng, k):
+            draws.append(stat.of(resample))
+        return draws
 
-    # A shortcut gives the same distribution as that loop, without building the resamples.
-    shortcut = shortcuts.choose(worked, scheme, units)
-    draws = repeat(shortcut.draw or draw, n_sims, data, worked, rng, n_jobs)
+    # Run that loop in batches. A shortcut, if there is one, gives the same distribution sooner.
+    shortcut = shortcuts.choose(stat, scheme, units)
+    draws = repeat(shortcut.draw or draw, n_sims, data, stat, rng, n_jobs)
 
-    jackknife = shortcut.jackknife or jackknife_of(data, worked, scheme, units, n_jobs)
-    check_lone_unit(draws, worked, units, jackknife)
-    values, undefined = drop_undefined(draws, worked, units.name)
-    seed = int(rng.integers(2**63))
-    studentize = partial(t_values, data, worked, scheme, units, n_sims, seed, n_jobs)
-    facts = facts_about(data, worked, scheme, units, n_sims, undefined)
-    return Result(worked.label, worked.names, worked.estimate, values, facts, jackknife, studentize)
+    # Record the draws, and what the intervals and notes will need besides.
+    jackknife = shortcut.jackknife or jackknife_of(data, stat, scheme, units, n_jobs)
+    check_lone_unit(draws, stat, units, jackknife)
+    values, undefined = drop_undefined(draws, stat, units.name)
+    facts = facts_about(data, stat, scheme, units, n_sims, undefined)
+    studentize = partial(t_values, data, stat, scheme, units, n_sims, rng.integers(2**63), n_jobs)
+    return Result(stat.label, stat.names, stat.estimate, values, facts, jackknife, studentize)

@@ -14,7 +14,7 @@ from rosim.progress import progress
 from rosim.resampling import notes, shortcuts
 from rosim.resampling.batches import Draws, batch_size, collect, repeat, run
 from rosim.resampling.p_values import Test
-from rosim.resampling.prepare import as_sample, check_own_scheme
+from rosim.resampling.prepare import as_sample, check_randomness
 from rosim.resampling.undefined import drop_undefined
 from rosim.rows import take
 from rosim.schemes.base import OwnScheme, Scheme
@@ -50,10 +50,10 @@ def hypothesis_test(
     """
     n_sims, rng = as_count(n_sims, "n_sims", minimum=2), as_rng(rng)
     data, worked, null, ways = _prepare(as_sample(data), as_statistic(statistic), null)
-    alternative = worked.alternative if alternative is None else alternative
-    check_choice(alternative, "alternative", ("two-sided", "greater", "less"))
+    if alternative is not None:
+        check_choice(alternative, "alternative", ("two-sided", "greater", "less"))
     check_size(n_sims * len(worked.estimate))
-    check_own_scheme(null, data, n_jobs)
+    check_randomness(data, worked, null, n_jobs)
 
     def draw(rng: Rng, k: int) -> list[Any]:
         made = ways.data_sets(ways.draw(rng, k)) if ways else null.resamples(data, None, rng, k)
@@ -75,10 +75,10 @@ def hypothesis_test(
         None if worked.names is None else worked.names[tested],
         worked.estimate[tested],
         values[tested],
-        alternative,
+        alternative or _usual_alternative(worked, values),
         is_exact,
-        ways.caption if ways else "data sets from your own null",
-        ways.supposing if ways else "the data came from your null",
+        ways.caption if ways else "data sets from your model",
+        ways.supposing if ways else "the data came from your model",
         remarks,
     )
 
@@ -121,6 +121,19 @@ def _check_together(statistic: Statistic, null: Shuffle | FlipSigns) -> None:
             f"{column!r} holds labels or counts, which have no sign to flip. Use "
             f"nulls.Shuffle({column!r}), with within= for pairs."
         )
+
+
+def _usual_alternative(statistic: Statistic, draws: np.ndarray) -> str:
+    """To read a distance in its lower tail would turn a close match into a finding."""
+    lowest = draws.min(axis=1)
+    is_distance = (lowest >= 0) & (lowest <= 0.1 * draws.mean(axis=1)) & draws.any(axis=1)
+    if statistic.is_function and not isinstance(statistic, Comparison) and is_distance.any():
+        raise ValueError(
+            "Your statistic is never negative and comes close to 0, as a distance such as "
+            "abs(difference) does. Then only large values speak against the null: pass "
+            "alternative='greater'. If small ones do too, pass alternative='two-sided'."
+        )
+    return statistic.alternative
 
 
 def _every_draw(statistic: Statistic, ways: Arrangements, quick: Any, n_jobs: int | None) -> Draws:

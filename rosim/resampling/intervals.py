@@ -14,6 +14,8 @@ from rosim.summaries import quantiles
 
 NORMAL = NormalDist()
 OUTWARDS = np.array([-1, 1])
+MOST_REACH = 3.5
+"""How many times as far as the percentile interval the jackknife t may reach, on either side."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,12 @@ class Evidence:
         if len(groups) <= 2 and all(group.n_yes is not None for group in groups):
             return np.array([[group.n_yes, group.n_rows] for group in groups], dtype=float).T
         if self.facts.is_smooth is None and len(groups) == 1:
-            # A user's function is taken for a share if it always gives so many rows out of n.
-            n = groups[0].n_rows
-            yes = n * np.append(self.draws, self.estimate)
-            if np.abs(yes - yes.round().clip(0, n)).max() < 1e-6:
+            # A user's function is taken for a share if it always gives so many rows out of n,
+            # and varies as such a count does.
+            n, p = groups[0].n_rows, self.estimate
+            yes = n * np.append(self.draws, p)
+            is_count = np.abs(yes - yes.round().clip(0, n)).max() < 1e-6
+            if is_count and n * self.se**2 <= 1.4 * p * (1 - p):
                 return np.array([[yes[-1].round()], [n]])
         return None
 
@@ -137,6 +141,10 @@ def jackknife_t(found: Evidence, level: float) -> np.ndarray:
     if facts.unit == "cluster":  # One may stand out by its size alone, which is no sign of a tail.
         most = max(t, _t(2, level)) * min(se, found.se * math.sqrt(_allowance(facts)[1]))
         reach = reach.clip(-most, most)
+    # Where the draws stop short, as at a bound that rosim does not know, the guard must too.
+    ends, middle = percentile(found, level), found.draws[len(found.draws) // 2]
+    drawn = np.maximum((ends - found.estimate) * OUTWARDS, (ends - middle) * OUTWARDS)
+    reach = reach.clip(-MOST_REACH * drawn[0], MOST_REACH * drawn[1])
     room = np.subtract(found.bounds, found.estimate)
     with np.errstate(all="ignore"):  # An end slows as it nears a bound, and never passes it.
         return found.estimate + np.where(np.isinf(room), reach, room * np.tanh(reach / room))

@@ -25,6 +25,9 @@ def on_value(found: Evidence) -> Iterator[str]:
             cure = (
                 "The default interval allows for that by Wilson's formula, which takes the value "
                 "for a share of all the rows, and the rows for independent."
+            ) + (found.facts.is_smooth is None) * (
+                " If your function gives a percentage, or a share of only some rows, that is "
+                "wrong: use stats.mean of yes and no, on those rows."
             )
         yield (
             f"Every resample gave {middle:.6g}, so there is no spread. That is not certainty: "
@@ -99,7 +102,9 @@ def on_gaps(gaps: list[str]) -> Iterator[str]:
 def _on_units(facts: Facts) -> Iterator[str]:
     n, freedom = facts.n_units, facts.freedom
     if n < FEW_UNITS:
-        cure = "Use shorter blocks or a longer series" if facts.unit == "block" else "Get more"
+        cure = "Get more"
+        if facts.unit == "block":
+            cure = "Use shorter blocks, unless neighbouring ones are alike, or a longer series"
         yield (
             f"There are only {n} {facts.unit}s to resample. With so few, intervals tend to be "
             f"too narrow, above all for skewed data. {cure}, or read this one as a rough guide."

@@ -90,19 +90,25 @@ class Test:
 
         i = position(self._row_names(), name)
         draws, observed = np.sort(self._draws[i]), self._observed[i]
+        n, side = self._tail(draws, observed)
+        p = f"p {'=' if n else '≤'} {short(self._p(draws, observed), 2)}"
         labels: dict[str, Any] = {
-            "title": f"What chance alone gives: p = {short(self._p(draws, observed), 2)}",
+            "title": f"What chance alone gives: {p}",
             "xlabel": literal_label(self._row_names()[i]),
             "ylabel": "Density" if options.get("density") else "Number of draws",
         }
         ax = plot.histogram(draws, ax=ax, **labels | options)
-        n, side = self._tail(draws, observed)
         heights, edges, _ = ax.patches[-1].get_data()  # type: ignore[attr-defined]
         extreme = draws[:n] if side == "low" else draws[len(draws) - n :]
         share = np.histogram(extreme, edges)[0] / np.maximum(np.histogram(draws, edges)[0], 1)
-        label = f"{n:,} as {side}" + ", counted twice" * (self.alternative == "two-sided")
+        label = f"{n:,} as {side}" + ", counted twice" * (n > 0 and self.alternative == "two-sided")
         ax.stairs(heights * share, edges, fill=True, fc=plot.RED, hatch="//", label=label)
-        return plot.mark(observed, "observed", linestyle="-", ax=ax)
+        plot.mark(observed, "observed", linestyle="-", ax=ax)
+        ax.margins(y=0.3)
+        ax.legend(
+            loc="upper right" if side == "low" else "upper left", frameon=True, edgecolor="none"
+        )
+        return ax
 
     def __repr__(self) -> str:
         return repr(self._report())

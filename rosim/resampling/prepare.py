@@ -1,5 +1,7 @@
 """Check, before any draw is made, that the data, the statistic and the scheme go together."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +12,7 @@ from rosim.columns import Data, as_data
 from rosim.dense import Dense
 from rosim.inputs import state_of, warn_of_reseeding
 from rosim.resampling.batches import is_parallel
-from rosim.rows import has_labels
+from rosim.rows import Groups, group_by, has_labels, with_column
 from rosim.schemes import Clusters
 from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
 from rosim.stats.base import Statistic, Undefined
@@ -60,7 +62,20 @@ def prepare(data: Any, statistic: Any, scheme: Scheme) -> tuple[Data, Statistic,
         once = scheme.renumbered(data.copy(), units, units.n - 1 - units.of_row)
         if not gives_estimate(worked, once, rtol=1e-3) and gives_estimate(worked, data.copy()):
             scheme.check(units, set(units.groups.columns), set())  # type: ignore[union-attr]
+        units = replace(units, inner_groups=dict(_inner_groups(data, worked, units)))
     return data, worked, scheme, units
+
+
+def _inner_groups(data: Data, statistic: Statistic, units: Any) -> Iterator[tuple[Any, Groups]]:
+    """Columns that only label rows within clusters. Left as they are, they would merge copies."""
+    for name, column in data.items() if isinstance(data, pd.DataFrame) else ():
+        if name in units.groups.columns[-1:] or column.dtype.kind == "f" or column.hasnans:
+            continue
+        inner = group_by(data, name)
+        is_inside = (units.of_row[inner.order[inner.starts]][inner.codes] == units.of_row).all()
+        renumbered = with_column(data.copy(), name, -1 - inner.codes)
+        if is_inside and 2 * len(inner) <= len(data) and gives_estimate(statistic, renumbered):
+            yield name, inner
 
 
 def _needs_labels(statistic: Statistic, data: Data) -> bool:
@@ -70,11 +85,16 @@ def _needs_labels(statistic: Statistic, data: Data) -> bool:
     """
     if not statistic.is_function or isinstance(data, np.ndarray):
         return False
-    if has_labels(data):  # Text in their place makes a slice or a date's month fail.
-        labelled, bare = data.copy(), data.set_axis(np.arange(len(data)).astype(str))
-    else:
-        labelled, bare = data.iloc[::-1].copy(), data.iloc[::-1].reset_index(drop=True)
-    return not gives_estimate(statistic, bare) and gives_estimate(statistic, labelled)
+    if not has_labels(data):
+        backwards = data.iloc[::-1]
+        is_lost = not gives_estimate(statistic, backwards.reset_index(drop=True))
+        return is_lost and gives_estimate(statistic, backwards.copy())
+    bare = data.set_axis(np.arange(len(data)).astype(str))  # Text makes a slice or a month fail.
+    some = np.random.default_rng(0).random(len(data)) < 0.7  # Even groups can hide a difference.
+    is_lost = not gives_estimate(statistic, bare.copy()) or not (
+        data.index.is_unique or _same(_value(statistic, data[some]), _value(statistic, bare[some]))
+    )
+    return is_lost and gives_estimate(statistic, data.copy())
 
 
 def _labelled(data: Any, units: Units) -> Data:
@@ -87,17 +107,27 @@ def _labelled(data: Any, units: Units) -> Data:
 
 
 def gives_estimate(statistic: Statistic, resample: Data, rtol: float = 1e-9) -> bool:
-    try:
-        with quietly():
-            value = statistic.of(resample)
-    except (TypeError, ValueError):  # It returned something else altogether.
-        return False
-    close = not isinstance(value, Undefined) and np.isclose(value, statistic.estimate, rtol, 0)
-    return bool(np.all(close))
+    return _same(_value(statistic, resample), statistic.estimate, rtol)
 
 
-def check_own_scheme(scheme: Any, data: Data, n_jobs: int | None) -> None:
-    """A function that ignores its `rng` may make the same data set again and again."""
+def _value(statistic: Statistic, resample: Data) -> Any:
+    with quietly(), suppress(TypeError, ValueError):  # It may return something else altogether.
+        if not isinstance(value := statistic.of(resample), Undefined):
+            return value
+    return np.nan
+
+
+def _same(a: Any, b: Any, rtol: float = 1e-9) -> bool:
+    return bool(np.allclose(a, b, rtol, atol=0, equal_nan=True))
+
+
+def check_randomness(data: Data, statistic: Statistic, scheme: Any, n_jobs: int | None) -> None:
+    """A user's function with a generator of its own may make the same numbers again and again."""
+    if statistic.is_function and is_parallel(n_jobs) and not gives_estimate(statistic, data.copy()):
+        raise ValueError(
+            "Your statistic draws random numbers, and each job would draw the same ones. "
+            "Use n_jobs=1."
+        )
     if not isinstance(scheme, OwnScheme):
         return
     rng = np.random.default_rng(0)

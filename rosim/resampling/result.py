@@ -16,7 +16,7 @@ from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
 from rosim.resampling.jackknife import Jackknife, Pulls
 from rosim.resampling.report import Report, position
-from rosim.resampling.transform import Transform
+from rosim.resampling.transform import Transform, sources
 from rosim.stats.base import labelled
 from rosim.summaries import Interval, too_few_draws
 
@@ -40,7 +40,7 @@ class Result:
     _make_jackknife: Callable[[], Jackknife] | None
     _make_t_values: Callable[[], tuple[np.ndarray, np.ndarray]] | None
     _source: "tuple[Result, Transform] | None" = None
-    """The result whose values, and so whose limits, these are a change of scale from."""
+    """The result that this one was made from by `apply`, and the function."""
 
     @property
     def estimate(self) -> Any:
@@ -122,8 +122,8 @@ class Result:
     def apply(self, function: Callable[[Any], Any]) -> "Result":
         """The result for a function of the values, such as `np.exp` or a prediction.
 
-        The function gets what `estimate` is, a number or a Series, for each draw. If it only
-        changes the scale of each value, the limits are that function of this result's limits.
+        The function gets what `estimate` is, a number or a Series, for each draw. Where it only
+        changes the scale of one value, the limits are that function of this result's limits.
 
         >>> import rosim
         >>> cars = rosim.datasets.load("cars")
@@ -138,10 +138,11 @@ class Result:
             self._jackknife, values=change.of(self._jackknife.values)
         )
         groups = [replace(group, n_yes=None) for group in self._facts.groups]
-        facts = replace(self._facts, groups=groups, sign="", bounds=(-np.inf, np.inf))
-        source = (self, change) if change.is_rescaling(self._draws, draws) else None
+        is_smooth = None if self._facts.is_smooth else self._facts.is_smooth
+        unknown: dict[str, Any] = {"sign": "", "bounds": (-np.inf, np.inf), "is_smooth": is_smooth}
+        facts = replace(self._facts, groups=groups, **unknown)
         parts = change.label, change.names, change.estimate, draws, facts, jackknife
-        return Result(*parts, None, source)
+        return Result(*parts, None, (self, change))
 
     def plot(
         self,
@@ -178,14 +179,24 @@ class Result:
 
     def _limits(self, level: float, method: str) -> np.ndarray:
         check_choice(method := str(method).lower(), "method", intervals.METHODS)
-        if self._source:
-            source, change = self._source
-            old = source._limits(level, method)
-            new = change.of(old)
-            # A limit can lie beyond the draws, where the function may turn back or be undefined.
-            if change.is_rescaling(np.hstack([source._draws, old]), np.hstack([self._draws, new])):
-                return np.sort(new)
-        return np.array([intervals.METHODS[method](found, level) for found in self._evidence])
+        limits, rescaled = intervals.METHODS[method], self._rescaled(level, method)
+        each = enumerate(self._evidence)
+        return np.array([rescaled[i] if i in rescaled else limits(one, level) for i, one in each])
+
+    def _rescaled(self, level: float, method: str) -> dict[int, np.ndarray]:
+        """After `apply`, the limits of the values that only change the scale of an old one."""
+        if self._source is None or not any(j is not None for j in self._old_places):
+            return {}
+        source, change = self._source
+        old = source._limits(level, method)
+        new = change.of(old)
+        # A limit can lie beyond the draws, where the function may turn back or be undefined.
+        still = sources(np.hstack([source._draws, old]), np.hstack([self._draws, new]))
+        return {i: np.sort(new[i]) for i, j in enumerate(still) if j is not None}
+
+    @cached_property
+    def _old_places(self) -> list[int | None]:
+        return sources(self._source[0]._draws, self._draws) if self._source else []
 
     @cached_property
     def _evidence(self) -> list[intervals.Evidence]:
@@ -237,7 +248,9 @@ class Result:
 
     def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
         rows = [in_step(row, row[1] or (row[3] - row[2]) / 4, digits=2) for row in frame.to_numpy()]
-        values = (self._source[0] if self._source else self)._evidence
+        values = self._evidence.copy()
+        for i, j in enumerate(self._old_places):
+            values[i] = values[i] if j is None else self._source[0]._evidence[j]  # type: ignore[index]
         interval = f"{100 * level:g}% {intervals.name_of(method.lower(), values)}"
         caption = f"{self._facts.n_sims:,} resamples of {self._facts.caption}; {interval}"
         return Report(pd.DataFrame(rows, self._row_names(), frame.columns), caption, self.notes)

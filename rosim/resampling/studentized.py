@@ -24,7 +24,7 @@ def t_values(
     scheme: Scheme,
     units: Units,
     n_sims: int,
-    seed: int,
+    seed: Any,
     n_jobs: int | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The data's se, and how many of its own ses each resample lies from the estimate.

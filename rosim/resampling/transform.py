@@ -21,7 +21,14 @@ class Transform(Function):
         name = "function" if self.label == "statistic" else self.label
         self.label, self.old_names = f"{name} of {label}" if names is None else name, names
         with quietly():
-            self.estimate, self.names = as_values(function(labelled(estimate, names)))
+            first, *again = (as_values(function(labelled(estimate, names))) for _ in range(5))
+        self.estimate, self.names = first
+        if not all(np.array_equal(values, self.estimate, equal_nan=True) for values, _ in again):
+            raise ValueError(
+                "Your function draws random numbers, so it has no estimate and no confidence "
+                "interval. For the range of a new observation, add the noise to the draws, and "
+                "summarise them: rosim.interval(result.apply(line).draws + noise)."
+            )
 
     def of(self, values: np.ndarray) -> np.ndarray:
         """The function of each column of values."""
@@ -41,9 +48,12 @@ class Transform(Function):
             )
         return new
 
-    def is_rescaling(self, old: np.ndarray, new: np.ndarray) -> bool:
-        """Whether each new value only rises, or only falls, as the old one in its place rises."""
-        if old.shape != new.shape:
-            return False
-        steps = np.diff(np.take_along_axis(new, np.argsort(old), axis=1))
-        return bool(((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)).all())
+
+def sources(old: np.ndarray, new: np.ndarray) -> list[int | None]:
+    """For each row of new values, a row of old ones with which it only rises or only falls."""
+    found: list[int | None] = [None] * len(new)
+    for j in reversed(range(len(old))):
+        steps = np.diff(new[:, np.argsort(old[j])])
+        for i in np.flatnonzero((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)):
+            found[i] = j
+    return found

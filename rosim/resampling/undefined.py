@@ -45,6 +45,8 @@ def check_lone_unit(
     """Refuse a statistic that cannot do without one unit, whose own spread no resample shows."""
     if jackknife is None or any(isinstance(part, logistic) for *_, part in statistic.leaves()):
         return  # A logistic fit can fail without a unit because the others separate.
+    if any(failure.lacks_label for failure in draws.failures):
+        return  # That has an error of its own.
     # A given unit is absent from at least a quarter of all resamples, unless it is a stratum.
     is_stratum = units.strata is not None and units.strata.sizes.min() == 1
     is_suspect = is_stratum or np.isfinite(draws.values.sum(axis=0)).mean() < 0.8
@@ -53,5 +55,6 @@ def check_lone_unit(
             f"The statistic cannot be computed without one particular {units.name}, as when a "
             f"group or a category has only that {units.name}, or a divisor is 0 without it. "
             "Nothing can be known of such a group's spread, so no interval would be right. Leave "
-            "the group out, merge it with another, or get more data from it."
+            "the group out, merge it with another, or get more data from it. In place of such a "
+            "ratio, use stats.difference."
         )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,8 @@ class Units:
     n_fitted: int = 1
     """Means or coefficients that every resample is built around. Each costs one unit."""
     caption: str = "{n:,} {name}s"
+    inner_groups: dict[Hashable, Groups] = field(default_factory=dict)
+    """Other columns whose labels each belong to one cluster, as a name or a class does."""
 
     @property
     def n(self) -> int:
@@ -49,6 +51,8 @@ class Scheme(ABC):
 
     def units_in(self, resample: Data, units: Any) -> Units:
         """The units of a resample that is to be resampled in its turn."""
+        if units.groups:
+            raise ValueError("For this interval, the scheme needs its own method units_in.")
         return units
 
     def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:  # noqa: B027

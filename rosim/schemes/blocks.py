@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from rosim.columns import Data
 from rosim.inputs import Rng, as_count, check_choice
 from rosim.rows import Groups
 from rosim.schemes.base import RowScheme, Units
+
+DATE_IN_TEXT = r"\d{4}-\d\d|\d+[-/.]\d+[-/.]\d+|(\d\d?[ -])?[A-Z][a-z]{2,8}[ -][\d, ]{4,8}$"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Blocks(RowScheme):
             _check_time_order(data)
         return Units(len(data), "block", Groups(np.arange(len(data)) // self.length))
 
+    def units_in(self, resample: Data, units: Units) -> Units:
+        return units
+
     def blocks(self, units: Units, rng: Rng, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Where the blocks of k resamples start, and their lengths."""
         n = units.n_rows
@@ -61,23 +67,28 @@ class Blocks(RowScheme):
 
 
 def _check_time_order(data: pd.Series | pd.DataFrame) -> None:
-    """If the data have dates or a named index of numbers, one of those must be in order."""
-    index, clocks = data.index, {}
-    if _holds_dates(index) or (index.name is not None and index.dtype.kind in "iuf"):
-        clocks["data.sort_index()"] = index
-    if isinstance(data, pd.DataFrame):
-        clocks |= {f"data.sort_values({n!r})": c for n, c in data.items() if _holds_dates(c)}
-    in_order = (c.is_monotonic_increasing or c.is_monotonic_decreasing for c in clocks.values())
-    if clocks and not any(in_order):
+    """If the data have dates, years or a named index of numbers, one of those must be in order."""
+    clocks = {"data.sort_index()": _as_times(data.index, data.index.name is not None)}
+    for name, column in data.items() if isinstance(data, pd.DataFrame) else ():
+        is_named = str(name).lower() in ("year", "time", "date")
+        clocks[f"data.sort_values({name!r})"] = _as_times(pd.Index(column), is_named)
+    readings = [times for each in clocks.values() for times in each]
+    if readings and not any(
+        t.is_monotonic_increasing or t.is_monotonic_decreasing for t in readings
+    ):
         raise ValueError(
             "Blocks need the rows in time order, and these are not. Sort them first, with "
-            f"{' or '.join(clocks)}. If the order is right as it is, leave the dates out."
+            f"{' or '.join(cure for cure in clocks if clocks[cure])}. Dates that are text need "
+            "pd.to_datetime before that. If the order is right as it is, leave that column out."
         )
 
 
-def _holds_dates(values: pd.Index | pd.Series) -> bool:
-    first = pd.Index(values.array[:10])
-    kind = pd.api.types.infer_dtype(first)
-    if kind == "string":
-        return bool(pd.Series(first).str.match(r"\d{4}-\d\d(-\d\d|$)").all())
-    return kind in ("datetime64", "datetime", "date", "period")
+def _as_times(values: pd.Index, may_be_numbers: bool) -> list[pd.Index]:
+    """The ways to read the values as times, if any. In text the day or the month may come first."""
+    kind = pd.api.types.infer_dtype(values[:10])
+    if kind == "string" and values[:10].str.match(DATE_IN_TEXT, na=False).all():
+        options: dict[str, Any] = {"format": "mixed", "errors": "coerce", "utc": True}
+        readings = [pd.to_datetime(values, dayfirst=first, **options) for first in (False, True)]
+        return [times for times in readings if not times.hasnans]
+    is_time = kind in ("datetime64", "datetime", "date", "period")
+    return [values] * (is_time or (may_be_numbers and values.dtype.kind in "iuf"))

@@ -18,7 +18,8 @@ class Clusters(RowScheme):
 
     With `within=True`, each drawn group's rows are then resampled too. `by` is a column's name,
     a list of names, or one label for each row, in the rows' order. A group that is drawn twice
-    counts as two: in a resample, the column of labels (the last, of several) numbers them from 0.
+    counts as two: in a resample, the column of labels numbers them from 0, and any other
+    labels within the clusters are numbered afresh too.
     """
 
     by: Any
@@ -31,6 +32,8 @@ class Clusters(RowScheme):
                 "There is a single cluster, so nothing shows how clusters differ. To learn about "
                 "this one cluster alone, use schemes.Rows()."
             )
+        # Of several columns, the one that tells the clusters apart by itself is their label.
+        clusters.columns.sort(key=lambda name: len(group_by(data, name)) == len(clusters))
         caption = f"{len(clusters):,} clusters" + " and then their rows" * self.within
         return Units(len(data), "cluster", clusters, caption=caption)
 
@@ -50,7 +53,10 @@ class Clusters(RowScheme):
         picks = self.rows(units, rng, k)
         for rows, resample in zip(picks, take_each(data, picks), strict=True):
             share = 1 / units.groups.sizes[units.of_row[rows]]  # Each cluster's rows add up to 1.
-            yield self.renumbered(resample, units, (np.cumsum(share) - share / 2).astype(int))
+            numbers = (np.cumsum(share) - share / 2).astype(int)
+            for name, inner in units.inner_groups.items():
+                resample = with_column(resample, name, numbers * len(inner) + inner.codes[rows])
+            yield self.renumbered(resample, units, numbers)
 
     def units_in(self, resample: Data, units: Any) -> Units:
         if not units.groups.columns:

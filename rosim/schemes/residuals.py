@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rosim.columns import Data
+from rosim.columns import Data, listed
 from rosim.formulas import Formula, parse
 from rosim.inputs import Rng
 from rosim.least_squares import Predictors
@@ -19,6 +19,7 @@ class Fit(Units):
 
     response: str
     response_columns: set[Hashable]
+    predictor_columns: set[Hashable]
     fitted: np.ndarray
     residuals: np.ndarray
 
@@ -53,6 +54,7 @@ class Residuals(Scheme):
             caption="{n:,} residuals" + " by random signs" * self.wild,
             response=formula.left.names[0],
             response_columns=formula.left.columns,
+            predictor_columns=formula.right.columns,
             fitted=y - residuals,
             # Without an intercept the residuals need not average 0, as errors must.
             residuals=residuals if self.wild else residuals - residuals.mean(),
@@ -86,4 +88,10 @@ class Residuals(Scheme):
             raise ValueError(
                 f"Resampling residuals changes only {units.response}, which the statistic does not "
                 "use: every resample would give the same answer. Use schemes.Rows()."
+            )
+        if lacking := columns - units.response_columns - units.predictor_columns:
+            raise ValueError(
+                f"The statistic uses {listed(sorted(lacking, key=str))}, which {self.formula!r} "
+                "leaves out, so the resamples would lose any link with the response. Add that to "
+                "the scheme's formula."
             )

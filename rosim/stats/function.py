@@ -15,10 +15,11 @@ import pandas as pd
 from rosim.columns import (
     Data,
     as_numbers,
-    check_complete,
     holds_numbers_as_text,
     listed,
     no_such_column,
+    plural,
+    subject,
     text_problem,
 )
 from rosim.inputs import check_function
@@ -49,18 +50,18 @@ class Function(Statistic):
 
     def on(self, data: Data) -> Any:
         """NumPy's mean, median and std of one column are our own, with NumPy's divisor."""
+        if self.function is not getattr(np, self.label, None):
+            return super().on(data)
         ours = {"mean": mean, "median": median, "std": sd}.get(self.label)
-        if ours and self.function is getattr(np, self.label):
-            if data.size == len(data):
-                statistic = ours()
-                vars(statistic).update(label=self.label, ddof=0)
-                return statistic.on(data)
-            if isinstance(data, pd.DataFrame):
-                raise ValueError(
-                    f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one "
-                    "to use, as in stats.mean('income'), stats.median('income') or "
-                    "stats.sd('income')."
-                )
+        if ours and data.size == len(data):
+            statistic = ours()
+            vars(statistic).update(label=self.label, ddof=0)
+            return statistic.on(data)
+        if isinstance(data, pd.DataFrame) and data.shape[1] > 1:
+            raise ValueError(
+                f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one to "
+                f"use, as in stats.mean('income') or lambda d: np.{self.label}(d['income'])."
+            )
         return super().on(data)
 
     def work_out(self, data: Data) -> None:
@@ -83,7 +84,7 @@ class Function(Statistic):
             raise ValueError(
                 "The statistic is undefined on the data themselves: your function returns "
                 f"{self.estimate.squeeze()}. Look for an empty group, a division by 0, a constant "
-                f"column or a gap.{gaps}"
+                f"column or a gap, which data.dropna(subset=[...]) removes.{gaps}"
             )
 
     def of(self, resample: Data) -> Any:
@@ -93,7 +94,7 @@ class Function(Statistic):
             raise
         except Exception as error:
             reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
-            return Undefined(reason, lacks_label=isinstance(error, KeyError))
+            return Undefined(reason, lacks_label=isinstance(error, LookupError | AttributeError))
         if isinstance(result, float) or result is None:
             return np.nan if result is None else result
         values, names = as_values(result)
@@ -108,7 +109,8 @@ class Function(Statistic):
         if names.equals(self.names):
             return values
         absent = self.names.difference(names, sort=False)
-        if len(absent) and not self.counts_labels:
+        is_whole_table = self.counts_labels and names.isin(self.names).all()  # and no top few
+        if len(absent) and not is_whole_table:
             return Undefined(f"Its result lacked {listed(absent)}.", lacks_label=True)
         return pd.Series(values, names).reindex(self.names, fill_value=0).to_numpy()
 
@@ -165,12 +167,12 @@ def columns_of(data: Data) -> list[pd.Series]:
 
 
 def gaps_in(data: Data) -> Iterator[str]:
-    """For each column with missing or infinite values, how many and how to drop them."""
+    """A sentence on each column with missing or infinite values."""
     for column in columns_of(data):
-        try:
-            check_complete(column)
-        except ValueError as problem:
-            yield str(problem)
+        n_infinite = np.isinf(column).sum() if column.dtype.kind == "f" else 0
+        for n, kind in [(column.isna().sum(), "missing value"), (n_infinite, "infinite value")]:
+            if n:
+                yield f"{subject(column)} {plural(int(n), kind)}."
 
 
 def _explain(error: Exception, data: Data) -> None:

@@ -71,7 +71,10 @@ class Comparison(Statistic):
     def _part(self, data: Data, group: Any, rows: np.ndarray) -> Statistic:
         if len(rows) == 0:
             labels = listed(as_groups(get_column(data, self.by))[1])
-            raise ValueError(f"No row has {self.by} == {group!r}. The groups are {labels}.")
+            raise ValueError(
+                f"No row has {self.by} == {group!r}. The groups are {labels}. Write them just so, "
+                "with quotes where they have them."
+            )
         try:
             return self.inner.on(take(self.needed(data), rows))
         except ValueError as error:
@@ -196,6 +199,19 @@ class chi_square(Statistic):
 
     def read(self, data: Data) -> list[np.ndarray]:
         return [_categories(data, name) for name in self.wanted]
+
+    def work_out(self, data: Data) -> None:
+        super().work_out(data)
+        table = pd.DataFrame(data)
+        counts = [name for name in table.select_dtypes("number") if name not in self.columns]
+        in_cells = table.groupby(list(self.wanted), observed=True).size()
+        if counts and in_cells.nunique() == 1 and not table.drop(columns=counts).duplicated().any():
+            raise ValueError(
+                "These data look like a table of counts, with a row for each cell, and chi_square "
+                f"counts rows. If {counts[-1]!r} holds the counts, give each case its row first: "
+                f"data.loc[data.index.repeat(data[{counts[-1]!r}])]. If each row is one case, pass "
+                f"only data[{list(self.wanted)}]."
+            )
 
 
 def _categories(data: Data, name: Hashable) -> np.ndarray:

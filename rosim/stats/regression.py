@@ -93,6 +93,7 @@ class logistic(Regression):
     {'Intercept': 0.693, 'x': 0.693}
     """
 
+    is_smooth = False  # Near separation one row can move a coefficient without limit.
     undefined_when = (
         "The predictors separated the yes from the no answers there, or one was constant, so a "
         "coefficient had no finite value. Use fewer predictors, or merge rare categories."

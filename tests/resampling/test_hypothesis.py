@@ -153,6 +153,7 @@ STATISTICS = [
     [
         *itertools.product(STATISTICS, NULLS),
         (stats.chi_square("kind", "g"), BY_G),
+        (stats.ols("y ~ x + kind + g"), nulls.Shuffle("kind")),
         (stats.logistic("yes ~ g"), BY_G),
         (stats.logistic("yes ~ x + g"), nulls.Shuffle("yes")),
     ],
@@ -224,7 +225,7 @@ def test_the_display_says_what_p_means_and_never_shows_zero():
     test = hypothesis_test(two_groups(range(100, 130), range(30)), GAP, 99_999, null=BY_G, rng=1)
     assert test.p_value == 2 / 100_000
     assert "0.00002" in repr(test)
-    assert "If g were unrelated" in test._repr_html_()
+    assert "If &#x27;g&#x27; were unrelated" in test._repr_html_()
     assert "at most about 0.002% of the time" in " ".join(repr(test).split())
     assert test.notes == []
 
@@ -256,7 +257,7 @@ def test_the_plot_shades_the_draws_that_count():
         (GAP, nulls.Shuffle("x"), "changes only 'x'"),
         (stats.mean("y"), nulls.Shuffle("y"), "same in any order"),
         (GAP, nulls.FlipSigns("g"), "no sign to flip"),
-        (GAP, nulls.Shuffle("g", within="room"), "write clusters='room'"),
+        (GAP, nulls.Shuffle("g", within="room"), "clusters='room'"),
         (GAP, nulls.Shuffle("g", clusters="kind"), "varies within a cluster"),
         (GAP, nulls.Shuffle("G"), "Did you mean 'g'"),
         (GAP, schemes.Rows(), "null must be"),
@@ -272,3 +273,23 @@ def test_refusals(statistic, null, words):
 def test_a_null_is_no_scheme():
     with pytest.raises(TypeError, match="hypothesis_test"):
         rosim.bootstrap(DATA, GAP, scheme=BY_G)
+
+
+def test_a_distance_must_be_told_its_tail():
+    def distance(d):
+        return abs(GAP(d))
+
+    data = two_groups([1, 4, 6, 9], [2, 3, 7, 8.1])
+    with pytest.raises(ValueError, match="alternative='greater'"):
+        hypothesis_test(data, distance, null=BY_G)
+    cured = hypothesis_test(data, distance, null=BY_G, alternative="greater")
+    assert cured.p_value == hypothesis_test(data, GAP, null=BY_G).p_value
+
+
+def test_a_table_of_counts_is_not_taken_for_four_cases():
+    data = pd.DataFrame({"g": [0, 0, 1, 1], "y": ["no", "yes"] * 2, "n": [30, 10, 12, 28]})
+    with pytest.raises(ValueError, match="table of counts") as caught:
+        stats.chi_square("g", "y")(data)
+    cases = eval(str(caught.value).split("first: ")[1].split(". ")[0], {"data": data})
+    exact = scipy.stats.chi2_contingency([[30, 10], [12, 28]], correction=False).statistic
+    assert stats.chi_square("g", "y")(cases) == pytest.approx(exact)

@@ -241,3 +241,62 @@ def test_a_scheme_of_your_own_sees_the_index_and_its_repeats_upset_nothing():
 
     result = bootstrap(FLOW, lambda s: s.loc[s.idxmin()], 50, scheme=early_years, rng=1)
     assert set(result.draws) <= set(FLOW.loc[:1898])
+
+
+@pytest.mark.parametrize("column", ["firm", "name", "team"])
+@pytest.mark.parametrize("by", ["name", ["firm", "sector"], FIRMS.firm.astype(str).to_numpy()])
+def test_no_label_within_clusters_merges_their_copies(by, column):
+    labels = {"name": FIRMS.firm.map("f{}".format), "team": FIRMS.index // 5}
+    data = FIRMS.assign(sector=FIRMS.firm % 2, staff=FIRMS.firm + 3, **labels)
+
+    def statistic(d):
+        return {"largest": d.groupby(column).size().max(), "least staff": d.staff.min()}
+
+    draws = bootstrap(data, statistic, 10, scheme=schemes.Clusters(by), rng=1).draws
+    assert (draws["largest"] == (5 if column == "team" else 10)).all()
+    assert draws["least staff"].between(3, 9).all()
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%b %Y", "%d %B %Y", "%d.%m.%y"])
+def test_blocks_see_dates_in_text_out_of_order(form):
+    dates = pd.date_range("2001-01-15", periods=100, freq="31D").strftime(form)
+    data, options = pd.DataFrame({"when": dates, "y": FLOW.tolist()}), {"scheme": schemes.Blocks(5)}
+    assert bootstrap(data, stats.mean("y"), 10, **options).se > 0
+    with pytest.raises(ValueError, match="time order"):
+        bootstrap(data.sort_values("when"), stats.mean("y"), **options)
+
+
+def test_blocks_see_years_out_of_order():
+    data = FLOW.rename("y").rename_axis("Year").reset_index().sort_values("y")
+    with pytest.raises(ValueError, match=r"sort_values\('Year'\)"):
+        bootstrap(data, stats.mean("y"), scheme=schemes.Blocks(5))
+
+
+def test_residuals_must_come_from_a_model_with_the_statistics_predictors():
+    with pytest.raises(ValueError, match="uses 'firm', which 'y ~ x' leaves out"):
+        bootstrap(FIRMS, stats.ols("y ~ x + firm"), scheme=schemes.Residuals("y ~ x"))
+
+
+def test_even_groups_do_not_hide_that_the_index_is_read():
+    same_draws(
+        FIRMS.set_index("firm").y,
+        lambda s: s.groupby(level=0).mean().mean(),
+        FIRMS,
+        lambda d: d.groupby("firm").y.mean().mean(),
+    )
+
+
+def test_jobs_refuse_a_statistic_that_draws_random_numbers():
+    with pytest.raises(ValueError, match="Use n_jobs=1"):
+        bootstrap(FLOW, lambda x: x.mean() + RNG.normal(), n_jobs=2)
+
+
+@pytest.mark.parametrize("function", [np.var, np.nanmean, np.max])
+def test_no_numpy_function_pools_a_tables_columns(function):
+    with pytest.raises(ValueError, match="would mix the columns"):
+        bootstrap(FIRMS, function)
+
+
+def test_a_label_that_only_leaves_the_top_few_is_not_zero():
+    with pytest.raises(ValueError, match="missed a label"):
+        bootstrap(pd.Series(list("aaaabbbccc" * 5)), lambda s: s.value_counts().head(2), 100, rng=1)

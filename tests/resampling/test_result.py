@@ -144,3 +144,28 @@ def test_apply_refuses_what_it_cannot_know_and_its_cure_works():
     direct = rosim.bootstrap(DATA[["x", "y"]].to_numpy(), at_one, 200, rng=1)
     expected = fit.apply(lambda b: b.sum()).interval(0.8)
     assert direct.interval(0.8, "studentized") == pytest.approx(expected, abs=0.7 * direct.se)
+
+
+def test_one_odds_ratio_has_the_limits_that_the_table_of_all_gives_it():
+    fit = rosim.bootstrap(DATA, stats.logistic("yes ~ x + y"), 400, rng=1)
+    one = fit.apply(lambda b: {"odds": np.exp(b["y"]), "sum": b.sum(), "minus x": -b["x"]})
+    assert one.interval().loc["odds"].tolist() == np.exp(fit.interval().loc["y"]).tolist()
+    assert one.interval().loc["minus x"].tolist() == sorted(-fit.interval().loc["x"])
+
+
+def test_apply_refuses_a_function_that_draws_random_numbers():
+    with pytest.raises(ValueError, match="add the noise to the draws"):
+        rosim.bootstrap(DATA["x"], np.mean, 200).apply(lambda mean: mean + RNG.normal())
+
+
+def test_a_mean_of_counts_is_not_taken_for_a_share():
+    claims = np.r_[np.zeros(94), 1, 1, 2, 3, 9, 14]
+    ours, own = (rosim.bootstrap(claims, f, rng=1) for f in (np.mean, lambda x: x.mean()))
+    assert own.interval().high == pytest.approx(ours.interval().high, rel=0.1)
+
+
+@pytest.mark.filterwarnings("ignore::rosim.RosimWarning")
+def test_a_clear_effect_near_separation_stays_clear():
+    x = np.linspace(-2, 2, 32)
+    data = pd.DataFrame({"x": x, "yes": (x > 0) ^ np.isin(np.arange(32), [12, 15, 19])})
+    assert rosim.bootstrap(data, stats.logistic("yes ~ x"), 500, rng=1).interval().low["x"] > 1

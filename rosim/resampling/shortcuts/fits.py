@@ -47,7 +47,7 @@ class Fits:
         return self._moved(products, totals[:p].T)
 
     def _moved(self, products: np.ndarray, pull: np.ndarray) -> np.ndarray:
-        move = _solve(products, pull, self.z.shape[1])
+        move = solve(products, pull, self.z.shape[1])
         return self.estimate[:, None] + self.to_coefficients @ move.T
 
     def logistic(self, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
@@ -71,7 +71,7 @@ class Fits:
             expected = asked * chance
             slope = yes - expected @ self.z.T
             expected *= np.subtract(1, chance, out=chance)
-            step = _solve(self.products(expected), slope, n)
+            step = solve(self.products(expected), slope, n)
             current += step
             size = np.abs(step).max(axis=1)
             fits[active[size < 1e-6]] = current[size < 1e-6]
@@ -122,7 +122,7 @@ def _recombined(predictors: Predictors) -> tuple[np.ndarray, np.ndarray]:
     return z, to_coefficients
 
 
-def _solve(matrices: np.ndarray, vectors: np.ndarray, n: float) -> np.ndarray:
+def solve(matrices: np.ndarray, vectors: np.ndarray, n: float) -> np.ndarray:
     """Solve one system for each resample, whose entries are totals over n rows. NaN if singular."""
     p = matrices.shape[1]
     # The nudge keeps `solve` from raising. A singular matrix then blows up almost any vector.

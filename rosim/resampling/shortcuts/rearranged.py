@@ -7,8 +7,9 @@ import numpy as np
 
 from rosim import stats
 from rosim.inputs import Rng
+from rosim.least_squares import Predictors
 from rosim.nulls import Arrangements, Shuffles
-from rosim.resampling.shortcuts.fits import Fits
+from rosim.resampling.shortcuts.fits import Fits, solve
 from rosim.resampling.shortcuts.threads import Threaded, sliced
 from rosim.resampling.shortcuts.urn import random_bits
 from rosim.resampling.shortcuts.weighted import KINDS, Sums, weighted
@@ -43,7 +44,7 @@ def of_arrangements(statistic: Any, null: Arrangements) -> OfRows | None:
         if isinstance(statistic, Comparison) and column == statistic.by:
             return _of_new_groups(statistic, null)
         if type(statistic) in (stats.ols, stats.logistic):
-            return _of_new_pairs(statistic, null)
+            return _of_new_pairs(statistic, null) or _of_new_predictor(statistic, null)
     if column in statistic.categories or np.asarray(null.values).dtype.kind not in "biuf":
         return None
     values = np.asarray(null.values, dtype=float)
@@ -101,6 +102,30 @@ def _of_new_pairs(regression: Any, null: Shuffles) -> OfRows | None:
         return (
             fits.logistic(y[rows] @ fits.z.T, asked[0][rows]) if asked else predictors.fit(y[rows])
         )
+
+    return of_picks
+
+
+def _of_new_predictor(ols: Any, null: Shuffles) -> OfRows | None:
+    """Take out what the other predictors explain, and fit what is left (Frisch and Waugh)."""
+    right, moved = ols.terms.right, ols.terms.right.using(null.column)
+    is_alone = not any((moved & right.using(name)).any() for name in right.columns - {null.column})
+    is_plain = type(ols) is stats.ols and ols.absorb is None and not moved.all()
+    if not (is_alone and is_plain) or null.column in ols.terms.left.columns:
+        return None
+    others, y = Predictors(right.known[~moved], np.array(right.names)[~moved]), ols.arrays[1]
+    start, residuals, n = others.fit(y), others.residuals(y), len(y)
+    size = np.array([others.residuals(x).std() for x in right.known[moved]])
+
+    def of_picks(picks: np.ndarray) -> np.ndarray:
+        z = np.moveaxis((right.known[moved] / size[:, None]).take(picks, axis=1), 0, 1)
+        overlap = z @ others.q.T / n
+        z = z - overlap @ others.q
+        slopes, values = solve(z @ z.mT, z @ residuals, n), np.empty((len(moved), len(picks)))
+        values[moved] = (slopes / size).T
+        explained = np.einsum("km,kmp->pk", slopes, overlap)
+        values[~moved] = start[:, None] - others.to_coefficients @ explained
+        return values
 
     return of_picks
 

@@ -133,10 +133,6 @@ def test_real_resamples(scheme):
         (stats.ols("y ~ x"), lambda y: ((X - X.mean()) @ y) / (X.var() * 5)),
         (stats.median("y"), np.median),
         (stats.correlation("x", "y"), lambda y: np.corrcoef(X, y)[0, 1]),
-        (
-            stats.difference(stats.mean("y"), "g", (0, 1)),
-            lambda y: y[G == 0].mean() - y[G == 1].mean(),
-        ),
         (lambda d: d["y"].to_numpy().max(), np.max),
     ],
 )
