@@ -51,6 +51,23 @@ def test_imports_run_one_way():
     assert [(name, other) for name, other in pairs if layer(other) > layer(name)] == []
 
 
+@pytest.mark.parametrize(
+    ("files", "banned"),
+    [
+        ("schemes/*.py", ("rosim.stats", "rosim.resampling")),
+        ("nulls.py", ("rosim.stats", "rosim.resampling")),
+        ("stats/*.py", ("rosim.schemes", "rosim.nulls", "rosim.resampling")),
+        ("resampling/intervals.py", ("rosim.schemes", "rosim.stats")),
+        ("resampling/notes.py", ("rosim.schemes", "rosim.stats")),
+        ("plot.py", ("rosim.simulation",)),
+    ],
+)
+def test_what_must_not_know_of_what(files, banned):
+    imported = [name for path in (ROOT / "rosim").glob(files) for name in imported_by(path)]
+    assert imported
+    assert [name for name in imported if name.startswith(banned)] == []
+
+
 def test_importing_rosim_loads_no_heavy_library():
     code = "import sys, rosim.course.commands.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

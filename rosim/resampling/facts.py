@@ -6,8 +6,7 @@ import numpy as np
 
 from rosim.columns import Data
 from rosim.rows import is_constant
-from rosim.schemes import Residuals
-from rosim.schemes.base import OwnScheme, Scheme, Units
+from rosim.schemes.base import Scheme, Units
 from rosim.stats import mean, quantile
 from rosim.stats.base import Statistic
 from rosim.stats.function import gaps_in
@@ -64,7 +63,7 @@ def facts_about(
         unit=units.name,
         n_units=units.n,
         n_fitted=units.n_fitted,
-        has_model=isinstance(scheme, OwnScheme) or (type(scheme) is Residuals and not scheme.wild),
+        has_model=scheme.has_model,
         unit_sizes=units.groups.sizes if units.groups else None,
         stratum_sizes=units.strata.sizes if units.strata else None,
         groups=[_group(*leaf, units) for leaf in statistic.leaves()],

@@ -41,6 +41,11 @@ class Units:
 class Scheme(ABC):
     """A way of resampling."""
 
+    @property
+    def has_model(self) -> bool:
+        """Whether it draws from a model, in which no unit keeps a spread of its own."""
+        return False
+
     def units(self, data: Data) -> Units:
         """Check the data, and say what their units are."""
         return Units(len(data))
@@ -76,6 +81,7 @@ class OwnScheme(Scheme):
 
     function: Callable[[Any, Rng], Any]
     keeps_labels: bool = True
+    has_model = True
 
     def units(self, data: Data) -> Units:
         return Units(len(data), caption="{n:,} rows by your own scheme")

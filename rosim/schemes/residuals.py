@@ -38,6 +38,10 @@ class Residuals(Scheme):
     def __post_init__(self) -> None:
         parse(self.formula)
 
+    @property
+    def has_model(self) -> bool:
+        return not self.wild
+
     def units(self, data: Data) -> Fit:
         formula = Formula(self.formula, data)
         y, predictors = formula.response(data), Predictors(formula.right.known, formula.right.names)

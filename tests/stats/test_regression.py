@@ -1,0 +1,40 @@
+"""Fixed effects, and numbers of other types."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from samples import FIRMS
+
+from rosim import bootstrap, schemes, stats
+
+
+def test_fixed_effects_by_cluster_name_a_cure_that_gives_the_robust_se():
+    scheme, formula = schemes.Clusters("firm"), "y ~ x + C(firm)"
+    with pytest.raises(ValueError, match="absorb='firm'"):
+        bootstrap(FIRMS, stats.ols(formula), scheme=scheme)
+    result = bootstrap(FIRMS, stats.ols("y ~ x", absorb="firm"), scheme=scheme, rng=1)
+    robust = {"groups": FIRMS.firm, "use_correction": False}
+    theirs = smf.ols(formula, FIRMS).fit(cov_type="cluster", cov_kwds=robust)
+    assert result.estimate["x"] == pytest.approx(theirs.params["x"])
+    assert result.se["x"] == pytest.approx(theirs.bse["x"], rel=0.05)
+
+
+@pytest.mark.parametrize("scheme", [schemes.Rows(), schemes.Clusters("firm", within=True)])
+def test_absorbed_groups_that_are_not_drawn_whole_are_fitted_afresh(scheme):
+    few = FIRMS.head(60)
+    dummies = lambda d: stats.ols("y ~ x + C(firm)")(d)[["x"]]  # noqa: E731
+    absorbing = stats.ols("y ~ x", absorb="firm")
+    a, b = (bootstrap(few, each, 5, scheme=scheme, rng=1) for each in (absorbing, dummies))
+    np.testing.assert_allclose(a.draws, b.draws)
+
+
+@pytest.mark.parametrize("arrow", [False, True])
+def test_decimals_get_a_slope(arrow):
+    data = FIRMS.round(2)
+    x = data.x.map(lambda number: Decimal(f"{number:.2f}"))
+    if arrow:
+        x = x.astype(pd.ArrowDtype(pytest.importorskip("pyarrow").decimal128(6, 2)))
+    pd.testing.assert_series_equal(stats.ols("y ~ x")(data.assign(x=x)), stats.ols("y ~ x")(data))
