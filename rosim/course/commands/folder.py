@@ -61,7 +61,7 @@ def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> Iterator[
             elif theirs == "damaged" or given.get(name) != latest:
                 news = "cannot be read" if theirs == "damaged" else "has a newer version"
                 cure = f'rosim lab "{folder}" --fresh {name}'
-                yield f"{name} {news}. To get ours beside yours, run in a terminal:\n    {cure}"
+                yield f"{name} {news}. To add ours, run in JupyterLab's terminal:\n    {cure}"
                 continue
         given[name] = latest
     _save(folder, record)

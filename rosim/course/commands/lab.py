@@ -86,6 +86,7 @@ def course_options(folder: Path) -> list[str]:
     return [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{first}",
+        "--Application.log_level=WARN",  # Or our news scrolls away. The address is still shown.
         "--ServerApp.allow_root=True",
         "--ServerApp.answer_yes=True",
         "--ServerApp.kernel_spec_manager_class=rosim.course.commands.kernel.ThisPython",

@@ -25,24 +25,24 @@ def main(words: list[str]) -> int:
     add("--roster", type=Path, metavar="FILE", help="a gradebook's export, to add the marks to")
     add("--id-column", metavar="NAME", help="the roster's IDs (default: the column that fits)")
     add("--column", metavar="NAME", help="the roster's column to fill (default: the set's title)")
+    add("--replace", action="store_true", help="replace the marks that the roster has already")
     add("--feedback", type=Path, metavar="FOLDER", help="write pages for students and the class")
     add("--out", type=Path, metavar="FILE", help="default: marks.csv")
-    add("--force", action="store_true", help="replace marks and feedback that exist")
+    add("--force", action="store_true", help="write over the files of an earlier marking")
     args = parser.parse_args(words)
-    if (args.id_column or args.column) and not args.roster:
-        raise ValueError("--id-column and --column name columns of a roster. Give --roster too.")
-    roster = Roster(args.roster, args.id_column) if args.roster else None
+    if (args.id_column or args.column or args.replace) and not args.roster:
+        raise ValueError("--id-column, --column and --replace are for a roster. Give --roster too.")
+    roster = Roster(args.roster, args.id_column, args.replace) if args.roster else None
     suffix = args.roster.suffix.lower() if roster else ".csv"
     out = args.out or Path(f"marks{suffix}")
     details = out.with_name(f"{out.stem}-details.csv") if roster else out
     for path in (out, details):
         check_out(path, [suffix, ".csv", ".txt", ""], args.force)
+    old_pages = list(args.feedback.glob("students/for-*.html")) if args.feedback else []
     if args.feedback:
-        check_out(
-            args.feedback / "class.html" if args.feedback.exists() else args.feedback,
-            [],
-            args.force,
-        )
+        first = args.feedback / "class.html" if args.feedback.exists() else args.feedback
+        for path in (first, *old_pages):
+            check_out(path, [], args.force)
     named = load(args.set) if args.set else None
     ours = {path.resolve() for path in (out, details, args.set, args.roster, args.feedback) if path}
     results = mark_all(hand_ins(args.folder, ours - {args.folder.resolve()}), named)
@@ -59,8 +59,11 @@ def main(words: list[str]) -> int:
         print(f"Import {out} into the gradebook.")
     if args.feedback:
         (args.feedback / "students").mkdir(parents=True, exist_ok=True)
-        for name, page in feedback.pages(results, joined):
-            write_whole(args.feedback / name, page)
+        pages = {args.feedback / name: page for name, page in feedback.pages(results, joined)}
+        for stale in set(old_pages) - set(pages):
+            stale.unlink()
+        for path, page in pages.items():
+            write_whole(path, page)
         print(f"Open {args.feedback / 'class.html'}. The students' pages are beside it.")
     for line in joined + _notes(results):
         print(sheet.printable(line))
@@ -81,10 +84,7 @@ def _join(roster: Roster, results: list[Marks], column: str | None) -> list[str]
     sets = dict.fromkeys(result.problem_set for result in results if result.problem_set)
     if column and len(sets) > 1:
         raise ValueError("The hand-ins are of several sets. Leave out --column, or give --set.")
-    lines = []
-    for one in sets:
-        lines += roster.add(one, [r for r in results if r.problem_set is one], column or one.title)
-    return lines
+    return [line for one in sets for line in roster.add(one, results, column or one.title)]
 
 
 def _notes(results: list[Marks]) -> list[str]:

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from rosim.course.commands.kernel import execute, load, quoted
 from rosim.course.commands.refresh import without_widgets
 from rosim.course.coursework.mark import readiness
-from rosim.course.coursework.record import fields_in, read_notebook
+from rosim.course.coursework.record import fields_in, parse_notebook
 
 MAX_FILES, MAX_BYTES = 10_000, 10**9
 CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)
@@ -47,7 +47,7 @@ def main(words: list[str]) -> int:
     if os.environ.get("ROSIM_VERIFYING"):  # A notebook must not verify itself without end.
         return 0
     try:
-        read_notebook(path)  # What the marker would refuse.
+        parse_notebook(path.read_bytes())  # What the marker would refuse.
     except ValueError as error:
         raise ValueError(f"{path} is {error}.") from None
     saved = load(path)

@@ -10,6 +10,7 @@ from rosim.course.coursework.sets import ProblemSet
 
 # Reasons that differ only in a student's own numbers are one reason.
 OWN_NUMBERS = re.compile(r"(?<=answer), \S+( and \S+)?,| \(-?\d[^)]*\)")
+WRITTEN = {True: "Your teacher marks this answer.", False: "No answer was found."}
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width">{title}<style>
 body {{font: 1rem/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem}}
@@ -25,41 +26,42 @@ def pages(results: list[Marks], notes: list[str]) -> Iterator[tuple[str, bytes]]
     """Each page's place in the feedback folder, and its content."""
     by_set, by_student = defaultdict(list), defaultdict(list)
     for result in results:
-        if result.problem_set and result.counts:
+        if result.problem_set:
             by_set[result.problem_set].append(result)
-            by_student[result.key or f"no-id-{result.file}"].append((result.problem_set, result))
+        if result.counts and (result.problem_set or result.key):
+            by_student[result.key or f"no-id-{result.file}"].append(result)
     taken: Counter[str] = Counter()
     for key, work in by_student.items():
         taken[name := re.sub(r"[^\w@.-]", "_", key.casefold())[-60:]] += 1
         name += f"~{taken[name]}" * (taken[name] > 1)
-        body = [part for problem_set, result in work for part in _student(problem_set, result)]
-        title = f"Feedback for {work[0][1].student_id or 'no ID'}"
-        yield f"students/for-{name}.html", _page(title, body)
+        title = f"Feedback for {work[0].student_id or 'no ID'}"
+        yield f"students/for-{name}.html", _page(title, [x for r in work for x in _student(r)])
     body = [part for problem_set, marked in by_set.items() for part in _class(problem_set, marked)]
     remarks = [(r.file, r.student_id, "; ".join(r.remarks)) for r in results if r.remarks]
-    body += [
-        _tag("h2", "Hand-ins"),
-        _tag("p", "\n".join(notes)),
-        _table(["File", "ID", "Remarks"], remarks),
-    ]
+    body += [_tag("h2", "Hand-ins"), _tag("p", "\n".join(notes))]
+    body.append(_table(["File", "ID", "Remarks"], remarks))
     yield "class.html", _page("The class", body)
 
 
-def _student(problem_set: ProblemSet, result: Marks) -> Iterator[str]:
+def _student(result: Marks) -> Iterator[str]:
+    """With no file's name and no written answer: a classmate may have typed this ID."""
+    if (problem_set := result.problem_set) is None:
+        yield _tag("p", f"A notebook with your ID was not marked: {result.remarks[0]}.")
+        return
     yield _tag("h2", f"{problem_set.title}: {sum(result.marks):g} of {problem_set.total:g}")
-    yield _tag("p", "\n".join([f"From {result.file}", *(f"Remark: {x}." for x in result.remarks)]))
+    yield _tag("p", "\n".join(f"Remark: {x}." for x in result.remarks))
     scores = zip(problem_set.tasks, result.marks, result.reasons, strict=True)
     rows = [
         (f"{k}. {task.title}", f"{'✓' if mark else '✗'} {mark:g} of {task.marks:g}", reason)
         for k, (task, mark, reason) in enumerate(scores, 1)
     ]
-    yield _table(["Question", "Mark", "Reason"], rows)
     for task, text in zip(problem_set.essays, result.essays, strict=True):
-        yield _tag("h3", f"{task.title} (not in the total above)")
-        yield _tag("p", text or "No answer was found.")
+        rows.append((task.title, "not in the total", WRITTEN[bool(text)]))
+    yield _table(["Question", "Mark", "Reason"], rows)
 
 
-def _class(problem_set: ProblemSet, marked: list[Marks]) -> Iterator[str]:
+def _class(problem_set: ProblemSet, attempts: list[Marks]) -> Iterator[str]:
+    marked = [result for result in attempts if result.counts]
     mean = sum(sum(result.marks) for result in marked) / len(marked)
     yield _tag("h2", problem_set.title)
     yield _tag("p", f"Students marked: {len(marked)}. Mean: {mean:.1f} of {problem_set.total:g}.")
@@ -72,8 +74,8 @@ def _class(problem_set: ProblemSet, marked: list[Marks]) -> Iterator[str]:
     yield _table(["Question", "Right", "Commonest reasons for no mark"], rows)
     for k, task in enumerate(problem_set.essays):
         yield _tag("h3", task.title) + _tag("p", " ".join(task.wording.split()))
-        answers = [(r.student_id or r.file, r.essays[k] or "(no answer)") for r in marked]
-        yield _table(["Student", "Answer"], answers)
+        answers = [(f"{r.key}\n{r.file}".strip(), r.essays[k] or "(no answer)") for r in attempts]
+        yield _table(["Student and file", "Answer"], sorted(answers))
 
 
 def _page(title: str, body: list[str]) -> bytes:

@@ -13,8 +13,6 @@ from rosim.course.coursework.record import MAX_BYTES, parse_notebook
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
 CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")
-# Browsers add .json or .txt to the name of a notebook that they download.
-NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")
 BLACKBOARD_ATTEMPT = re.compile(r".*_attempt_[-\d]{19}(?=_)")
 
 Found: TypeAlias = Iterator[tuple[str, dict[str, Any] | str]]
@@ -60,9 +58,8 @@ def _in_zip(file: Path | IO[bytes], prefix: str, limit: int, depth: int) -> Foun
     with zipfile.ZipFile(file) as archive:
         wanted = set(_wanted(archive.namelist()))
         members = [m for m in archive.infolist() if m.filename in wanted and not m.is_dir()]
-        read = [m for m in members if m.filename.lower().endswith((*NOTEBOOK, ".zip"))]
-        if sum(member.file_size for member in read) > limit:
-            raise ValueError(f"it unpacks to more than the limit of {limit // 10**6:,} MB")
+        if sum(member.file_size for member in members) > limit:
+            raise ValueError(f"it unpacks to more than {limit // 10**6:,} MB: unpack it yourself")
         if not members and prefix:
             raise ValueError("the zip is empty")
         for member in sorted(members, key=lambda member: member.filename):
@@ -71,12 +68,11 @@ def _in_zip(file: Path | IO[bytes], prefix: str, limit: int, depth: int) -> Foun
 
 
 def _in_file(name: str, opener: Callable[[], Any], limit: int, depth: int) -> Found:
+    """A notebook is known by its content, since students and browsers change its name."""
     try:
-        if name.lower().endswith(NOTEBOOK):
+        if not name.lower().endswith(".zip"):
             with opener() as file:
                 yield name, parse_notebook(file.read(MAX_BYTES + 1))
-        elif not name.lower().endswith(".zip"):
-            yield name, "not a notebook"
         elif depth > MAX_DEPTH:
             yield name, "a zip within too many others: unpack it"
         else:
@@ -87,7 +83,7 @@ def _in_file(name: str, opener: Callable[[], Any], limit: int, depth: int) -> Fo
                     raise ValueError(f"larger than the limit of {limit // 10**6} MB: unpack it")
                 yield from _in_zip(whole, f"{name}/", limit, depth)
     except ValueError as error:
-        yield name, str(error)
+        yield name, str(error) if re.search(r"(?i)\.ipynb|\.zip$", name) else "not a notebook"
     except Exception as error:  # Each way of packing, or locking, a zip fails in a way of its own.
         yield name, f"cannot be read: {getattr(error, 'strerror', None) or error}"
 

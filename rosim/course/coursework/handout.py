@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rosim.course.coursework.questions import Paper
-from rosim.course.coursework.sets import ProblemSet, Task, blaming, from_source
+from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, from_source
 from rosim.course.coursework.written import prompt_cells
 
 STEPS = """Your numbers and data come from your ID, so your answers will differ from your \
@@ -114,8 +114,10 @@ def student_code(own: ProblemSet, source: str, forms: list[str]) -> tuple[str, l
         needed |= wanted
         kept |= {statement for statement in statements if names[statement][0] & wanted}
     shared = sorted({name for statement in kept for name in names[statement][0]} - {"_"})
-    if not own.practice and (leaks := _secrets(own.tasks) & set(shared)):
-        raise ValueError(f"The numbers are made with {min(leaks)}, which students must not get.")
+    if not own.practice:
+        code = [statement for statement in kept if not statement.startswith(("import ", "from "))]
+        unneeded = {name for statement in code for name in names[statement][0]} - needed - {"_"}
+        _refuse_leaks(own, set(shared), unneeded)
     opening = [
         "from rosim.course.coursework.sets import ProblemSet as _Set, form as _form",
         f"_set = _Set('', name={own.name!r}, term={own.term!r}, practice={bool(own.practice)})",
@@ -142,9 +144,14 @@ def _names(statement: str) -> tuple[set[str], set[str]]:
     return defined, {i.argval for i in steps if i.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
 
 
-def _secrets(tasks: list[Task]) -> set[str]:
-    functions = [f for task in tasks for f in (task.reference, task.solution)]
-    return {getattr(f, "__name__", "") for f in functions} | {"Draws", "Estimate", "Exact"}
+def _refuse_leaks(own: ProblemSet, shared: set[str], unneeded: set[str]) -> None:
+    secrets = {getattr(f, "__name__", "") for x in own.tasks for f in (x.reference, x.solution)}
+    if leaks := shared & (secrets | {"Draws", "Estimate", "Exact"}):
+        raise ValueError(f"The numbers are made with {min(leaks)}, which students must not get.")
+    if unneeded:
+        raise ValueError(f"Students would get {min(unneeded)}. Set it in a statement of its own.")
+    if own.name in bundled_files():
+        raise ValueError(f"The package gives verdicts for set {own.name}. Choose another name.")
 
 
 def confirm(own: ProblemSet, code: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from rosim.course.coursework import written
 from rosim.course.coursework.handins import Found
-from rosim.course.coursework.questions import Paper, id_key
+from rosim.course.coursework.questions import MAX_ID_LENGTH, Paper, id_key
 from rosim.course.coursework.record import Record, code_cells, dicts, joined, records
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
 
@@ -64,7 +64,7 @@ def mark_notebook(notebook: dict[str, Any], named: ProblemSet | None = None) -> 
     try:
         owner, last, remarks = _read(notebook, named)
     except ValueError as error:
-        return Marks([str(error)])
+        return Marks([str(error)], (_typed_id(code_cells(notebook)) or "")[:MAX_ID_LENGTH])
     if named is None and type(owner.set) is int and str(owner.set) in bundled_files():
         named = bundled(str(owner.set))
     if named is None or not _belongs(owner, named):
@@ -87,7 +87,8 @@ def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
     try:
         owner, last, remarks = _read(notebook, None)
     except ValueError as error:
-        return _typed_id(code_cells(notebook)) is None, [f"Remark: {error}."]
+        is_set = _typed_id(code_cells(notebook)) is not None
+        return not is_set, [f"Remark: {error}."] * is_set
     key, result = id_key(owner.id), mark_notebook(notebook)
     lines = [f"Problem set {owner.set} for {owner.id if key else 'no ID'}."]
     if result.problem_set:
@@ -121,7 +122,7 @@ def _read(
     if not id_key(owner.id):
         remarks.append("no ID: typed but not run" if typed else "no ID")
     elif typed and id_key(typed) != id_key(owner.id):
-        remarks.append(f"ID changed to {typed[:64]!r} but not run again")
+        remarks.append(f"ID changed to {typed[:MAX_ID_LENGTH]!r} but not run again")
     answered = [record for record in sound if record.question and record.answer is not None]
     ours = [r for r in answered if (r.set, r.term) == (owner.set, owner.term)]
     remarks += ["answers to another problem set ignored"] * (len(ours) < len(answered))

@@ -7,7 +7,6 @@ import html
 import json
 import re
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from rosim.course.coursework.questions import Paper, check_id
@@ -43,15 +42,8 @@ class Record:
         return {MIME: asdict(self), "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}
 
 
-def read_notebook(path: Path) -> dict[str, Any]:
-    """A notebook as plain JSON. A ValueError gives the reason why the file is of no use."""
-    if not path.is_file():
-        raise ValueError("not a file that can be read")
-    with path.open("rb") as file:
-        return parse_notebook(file.read(MAX_BYTES + 1))
-
-
 def parse_notebook(content: bytes) -> dict[str, Any]:
+    """A notebook as plain JSON. A ValueError gives the reason why the file is of no use."""
     if len(content) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
     if (notebook := _json(content)) is None:

@@ -16,7 +16,8 @@ POINTS = "Points Possible"  # Canvas has this row above its students.
 
 
 class Roster:
-    def __init__(self, path: Path, id_column: str | None) -> None:
+    def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
+        self.replace = replace
         decoded = charset_normalizer.from_path(path).best()
         if decoded is None or not re.search(r"\w", text := str(decoded)):
             raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV.")
@@ -48,7 +49,9 @@ class Roster:
 
     def add(self, problem_set: ProblemSet, results: list[Marks], column: str) -> list[str]:
         """Fill the column, adding it if need be. Returns what the teacher should know."""
-        marks = {r.key: f"{sum(r.marks):g}" for r in results if r.key and r.counts}
+        marked = [r for r in results if r.key and r.problem_set is problem_set]
+        marks = {r.key: f"{sum(r.marks):g}" for r in marked if r.counts}
+        unmarked = {r.key: "Could not be marked" for r in results if r.key and not r.problem_set}
         ids = self._match(set(marks)) if self.id_index is None else self.id_index
         if (index := self._find(column)) is None:
             index = len(self.header)
@@ -63,15 +66,19 @@ class Roster:
         ]
         for row in (row for row in self.body if POINTS not in row[0] and (row[0] or row[ids])):
             who = " ".join(dict.fromkeys([*row[:2], row[ids]]))
-            if (mark := marks.get(id_key(row[ids]))) is None:
-                lines.append(f"Handed in nothing under their ID: {who}")
-                continue
+            mark = marks.get(key := id_key(row[ids]))
             old = re.sub(r"(\.\d*[1-9])0*$|\.0*$", r"\1", row[index].strip().replace(",", "."))
-            if old not in ("", "-", "Needs Grading", mark):
+            if mark is None:
+                lines.append(f"{unmarked.get(key, 'Handed in nothing under their ID')}: {who}")
+            elif old in ("", "-", "Needs Grading", mark):
+                row[index] = mark
+            elif self.replace:
                 lines.append(f"Replaced the mark {row[index]} by {mark}: {who}")
-            row[index] = mark
-        known = {id_key(row[ids]) for row in self.body} - {""}
-        strangers = [result for result in results if result.key not in known]
+                row[index] = mark
+            else:  # It may hold a penalty, or the marks for written answers.
+                lines.append(f"Kept the mark {row[index]}, which --replace makes {mark}: {who}")
+        known = {id_key(row[ids]) for row in self.body}
+        strangers = [result for result in marked if result.key not in known]
         return lines + [f"The ID {r.student_id!r} matches no one: {r.file}" for r in strangers]
 
     def content(self) -> bytes:

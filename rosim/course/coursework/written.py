@@ -8,7 +8,7 @@ from rosim.course.coursework.sets import ProblemSet
 
 PLACEHOLDER = "*Double-click here and write two or three sentences.*"
 ANSWER_BELOW = "<!-- Written answer {} goes below this line. -->"
-NEXT_SECTION = re.compile(r"\s*## (Question \d|Handing in)")
+END_OF_PROMPT = re.compile(r"\*Marks: .*, given by your teacher\.\*|(?=<!-- Written answer)")
 
 
 def prompt_cells(problem_set: ProblemSet) -> list[str]:
@@ -25,10 +25,10 @@ def answers(problem_set: ProblemSet, notebook: dict[str, Any]) -> list[str]:
     found: list[list[str]] = [[] for _ in problem_set.essays]
     current: list[str] = []
     for source in (joined(cell.get("source")) for cell in dicts(notebook["cells"])):
-        current = [] if NEXT_SECTION.match(source) else current
+        current = [] if source.startswith("## Handing in") else current
         for k, task in enumerate(problem_set.essays):
             if (line := ANSWER_BELOW.format(k + 1)) in source:
-                current, source = found[k], source.partition(line)[2]
+                current, source = found[k], END_OF_PROMPT.split(source, 1)[1].replace(line, "")
             elif source.startswith(f"## {task.title}\n") and "<!--" not in source:
                 # With no such line, the prompt is a heading and one paragraph.
                 current, source = found[k], "".join(source.split("\n\n", 2)[2:])

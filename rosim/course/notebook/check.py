@@ -25,6 +25,8 @@ def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:
     if isinstance(exercise, Question):
         paper, number = exercise._paper, exercise._number
         verdict, summary = _assess(exercise._exercise, answer, paper.problem_set.practice)
+        if verdict.status == "recorded" and not paper.student_id:
+            verdict = replace(verdict, message="It earns nothing until you type your ID above.")
         record = Record.of(paper, question=number, answer=summary, numbers=exercise._digest)
         return _show(replace(verdict, label=f"Question {number}"), record)
     if isinstance(exercise, Exercise):

@@ -1,6 +1,7 @@
 """`rosim lab` up to the moment JupyterLab starts. The browser tests take it from there."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -58,6 +59,13 @@ def test_jupyterlabs_terminals_find_rosim_when_the_output_is_redirected(launches
     shell = terminals.terminal_manager.shell_command
     found = subprocess.check_output([*shell, "-c", "command -v rosim"], text=True)
     assert os.path.dirname(found) == sysconfig.get_path("scripts")
+
+
+def test_jupyters_log_does_not_bury_our_news(launches):
+    assert main(["lab"]) == 0
+    server = ServerApp()
+    server.parse_command_line(launches[0])
+    assert server.log_level == logging.WARNING
 
 
 def test_the_first_chosen_chapter_is_opened(launches):

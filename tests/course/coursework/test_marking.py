@@ -182,9 +182,9 @@ def test_bad_files_get_a_reason_and_the_rest_are_marked(mark):
 
 def test_a_platforms_export_is_searched(mark, capsys):
     windows = b"\xef\xbb\xbf" + FIXTURE.read_bytes().replace(b"\n", b"\r\n")
-    wanted = ["Zoë_17_submission/set 1 (2).ipynb", "b.ipynb/c.IPYNB", "d.ipynb.json"]
-    unwanted = ["x/.ipynb_checkpoints/a-checkpoint.ipynb", "__MACOSX/a.ipynb", "._a.ipynb", "e.pdf"]
-    rows = mark(dict.fromkeys(wanted + unwanted, windows))
+    wanted = ["Zoë_17_submission/set 1 (2).ipynb", "b.ipynb/c.IPYNB", "d.ipynb.json", "set 1"]
+    unwanted = ["x/.ipynb_checkpoints/a-checkpoint.ipynb", "__MACOSX/a.ipynb", "._a.ipynb"]
+    rows = mark(dict.fromkeys(wanted + unwanted, windows) | {"e.pdf": b"%PDF"})
     assert rows.pop("x")["remarks"] == "an empty folder"
     assert rows.pop("e.pdf")["remarks"] == "not a notebook"
     assert {name: row["total"] for name, row in rows.items()} == dict.fromkeys(wanted, "3")
@@ -306,6 +306,31 @@ def test_a_set_with_no_records_is_not_ready_to_hand_in():
     ready, lines = readiness(notebook)
     assert not ready
     assert "no checks" in lines[0]
+
+
+def test_a_chapter_is_verified_with_no_word_of_marks():
+    assert readiness({"cells": [{"cell_type": "code", "source": "1 + 1"}]}) == (True, [])
+
+
+def test_a_student_whose_outputs_are_cleared_is_told_why_they_have_no_mark(mark, tmp_path):
+    cleared = handed_in()
+    for cell in record.code_cells(cleared):
+        cell["outputs"] = []
+    rows = mark({"a.ipynb": cleared, "b.ipynb": handed_in("s2")}, "--feedback", str(tmp_path))
+    assert (rows["a.ipynb"]["id"], rows["a.ipynb"]["total"]) == ("s1001", "")
+    assert "outputs are cleared" in (tmp_path / "students/for-s1001.html").read_text("utf-8")
+
+
+def test_marking_again_leaves_no_page_of_the_old_marking(mark, tmp_path, capsys):
+    pages = tmp_path / "pages"
+    mark({"a.ipynb": handed_in("typo")}, "--feedback", str(pages))
+    (pages / "students/notes.html").write_text("mine")
+    (pages / "class.html").unlink()
+    command = ["mark", str(tmp_path / "in"), "--feedback", str(pages)]
+    assert main([*command, "--out", str(tmp_path / "new.csv")]) == 1
+    assert "--force" in capsys.readouterr().err
+    mark({"a.ipynb": handed_in()}, "--feedback", str(pages), "--force")
+    assert sorted(x.name for x in pages.glob("students/*")) == ["for-s1001.html", "notes.html"]
 
 
 def test_two_spellings_of_an_id_are_one_student_whose_best_attempt_counts(mark):

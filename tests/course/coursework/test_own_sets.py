@@ -131,7 +131,24 @@ def test_copies_handed_out_before_a_typo_was_mended_are_marked(hand_in):
     mended = SET.replace("totl", "total").replace("nxt", "next").replace("Why?", "Why so?")
     mended = mended.replace("Week 3", "Week three").replace("label", "tag")
     assert mark(mended, "--feedback", "pages")[0]["total"] == "2.5"
-    assert "<p>By chance.</p>" in Path("pages/students/for-s1.html").read_text("utf-8")
+    assert "<td>By chance.</td>" in Path("pages/class.html").read_text("utf-8")
+
+
+def test_the_teacher_sees_every_written_answer_and_a_classmate_none(hand_in):
+    assign()
+    hand_in("s1", RIGHT, "## Question 3: mine\n\nFirst thoughts.")
+    notebook = hand_in("s1", RIGHT)
+    notebook.cells[-3].source = notebook.cells[-3].source.replace("<!--", "Second thoughts.<!--")
+    nbformat.write(notebook, "in/1.ipynb")
+    mark(SET, "--feedback", "pages")
+    for words in ["First thoughts.</td>", "<td>Second thoughts.</td>"]:
+        assert words in Path("pages/class.html").read_text("utf-8")
+    assert not re.search("thoughts|ipynb", Path("pages/students/for-s1.html").read_text("utf-8"))
+
+
+def test_a_check_with_no_id_does_not_promise_marks(hand_in):
+    assign()
+    assert ["type your ID" in text for text in verdicts(hand_in(" ", RIGHT))] == [True, True]
 
 
 def test_changed_numbers_are_reported_and_another_term_is_not_marked(hand_in, capsys):
@@ -192,6 +209,8 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
         ("Exact(x + SECRET,", "Exact(y,", "Question 2 for the ID s1001, line 30: NameError"),
         ("mine.whole(1, MOST)", "np.random.default_rng().random()", "only from `mine`"),
         ("mine.whole(1, MOST)", "totals(mine.whole(1, 9), '').n", "students must not get"),
+        ("MOST = max(", "KEY, MOST = 7, max(", "Students would get KEY"),
+        ('name="week3"', 'name="1"', "Choose another name"),
         ("9000", "len(open('week3.py').readlines()) * 99", "file alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),
         ("Add to", "$\\frac{1}{2}$ of", "Put r before"),

@@ -65,7 +65,7 @@ def test_an_unclear_column_of_ids_must_be_named(join, capsys):
     assert join(roster) == 1
     assert "--id-column" in capsys.readouterr().err
     assert not list(Path().glob("marks*"))
-    assert join(roster, "--id-column", "Login", "--column", "HW") == 0
+    assert join(roster, "--id-column", "Login", "--column", "HW", "--replace") == 0
     assert Path("marks.csv").read_bytes() == roster.replace(b"s2,1", b"s2,3")
     assert "Replaced the mark 1 by 3: Ann" in capsys.readouterr().out
 
@@ -95,8 +95,20 @@ def test_a_roster_that_cannot_be_used_is_explained(content, options, words, join
 
 
 @pytest.mark.parametrize(
-    ("old", "said"), [("30", True), ("3.05", True), ("3,00", False), ("-", False)]
+    ("old", "kept"), [("30", True), ("3.05", True), ("EX", True), ("3,00", False), ("-", False)]
 )
-def test_a_mark_is_never_replaced_in_silence(old, said, join, capsys):
-    assert join(f"name;id;HW\nBo;s1001;{old}\n".encode(), "--column", "HW") == 0
-    assert ("Replaced" in capsys.readouterr().out) == said
+def test_a_mark_that_the_teacher_entered_is_kept_until_they_ask(old, kept, join, capsys):
+    roster = f"name;id;HW\nBo;s1001;{old}\n".encode()
+    assert join(roster, "--column", "HW") == 0
+    assert ("which --replace makes 3" in capsys.readouterr().out) == kept
+    assert Path("marks.csv").read_text().endswith(f";{old if kept else 3}\n")
+    assert join(roster, "--column", "HW", "--force", "--replace") == 0
+    assert Path("marks.csv").read_text().endswith(";3\n")
+
+
+def test_a_hand_in_that_cannot_be_marked_is_not_called_missing(join, capsys):
+    cell = {"cell_type": "code", "source": 'rosim.problem_set(1, student_id="s2")'}
+    Path("in/c.ipynb").write_text(json.dumps({"cells": [cell]}))
+    assert join(b"id\ns1001\ns2\n") == 0
+    assert "Could not be marked: s2" in capsys.readouterr().out
+    assert Path("marks.csv").read_text().endswith("s2,\n")
