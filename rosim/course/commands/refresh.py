@@ -93,6 +93,5 @@ def lacks_earnings(path: Path) -> bool:
     """Whether running this notebook would have to download the earnings survey."""
     cells = load(path).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    return bool(re.search(r"""(load|path)\(["']earnings["']""", code)) and not local_earnings(
-        path.parent
-    )
+    loads_it = re.search(r"""(load|path)\(["']earnings["']""", code)
+    return bool(loads_it) and not local_earnings(path.parent)

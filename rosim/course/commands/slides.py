@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import nbformat
 
+from rosim.course.commands.folder import COURSE
 from rosim.course.commands.refresh import NO_EARNINGS, find_notebooks, lacks_earnings
 from rosim.course.slides.deck import run, write_deck
 
@@ -27,9 +27,7 @@ def main(words: list[str]) -> int:
     )
     args = parser.parse_args(words)
     status = 0
-    course = Path(
-        "rosim-course" if Path("rosim-course").is_dir() else str(files("rosim.notebooks"))
-    )
+    course = Path("rosim-course") if Path("rosim-course").is_dir() else COURSE
     for path in _notebooks(args.paths or [course]):
         try:
             print(write_deck(run(path), path, args.out), flush=True)

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from rosim.course.commands.kernel import execute, load, quoted
 from rosim.course.commands.refresh import without_widgets
 from rosim.course.coursework.mark import readiness
-from rosim.course.coursework.record import fields_in, parse_notebook
+from rosim.course.coursework.record import code_cells, fields_in, parse_notebook
 
 MAX_FILES, MAX_BYTES = 10_000, 10**9
 CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)
@@ -46,12 +46,14 @@ def main(words: list[str]) -> int:
     path = parser.parse_args(words).notebook
     if os.environ.get("ROSIM_VERIFYING"):  # A notebook must not verify itself without end.
         return 0
+    if not path.is_file():
+        raise ValueError(f"{path} is not in this folder. Give the name that your notebook has now.")
     try:
         parse_notebook(path.read_bytes())  # What the marker would refuse.
     except ValueError as error:
         raise ValueError(f"{path} is {error}.") from None
     saved = load(path)
-    for cell in _code(saved):
+    for cell in code_cells(saved):
         if CALLS_ITSELF.search(cell.source):  # The rest of the cell runs, but is not compared.
             cell.source, cell.metadata["verifies"] = CALLS_ITSELF.sub("", cell.source), True
     if fault := _fault(saved, path.absolute().parent.resolve()):
@@ -65,7 +67,7 @@ def main(words: list[str]) -> int:
 def _fault(saved: NotebookNode, folder: Path) -> str | None:
     """Why the notebook does not reproduce, if it does not."""
     fresh = copy.deepcopy(saved)
-    for cell in _code(fresh):
+    for cell in code_cells(fresh):
         cell.outputs, cell.execution_count = [], None
         cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
@@ -73,17 +75,17 @@ def _fault(saved: NotebookNode, folder: Path) -> str | None:
         (start := spare / folder.relative_to(root)).mkdir(parents=True)
         _copy_files(root, spare)
         full_path = re.compile(rf"""(?<=["']){re.escape(root.as_posix())}(?<!/)(?=[/"'])""")
-        for cell in _code(fresh):
+        for cell in code_cells(fresh):
             cell.source = full_path.sub(spare.as_posix(), cell.source)
         try:
             execute(fresh, start, {"ROSIM_VERIFYING": "1"})
         except CellExecutionError as error:
-            failed = [cell for cell in _code(fresh) if cell.execution_count][-1]
+            failed = [cell for cell in code_cells(fresh) if cell.execution_count][-1]
             cause = f"{error.ename}: {error.evalue}"
             return f"In a clean kernel, this cell fails with {cause}\n\n{quoted(failed)}"
         except DeadKernelError:
             return "The kernel died. The usual cause is an array too large for the memory."
-    for before, after in zip(_code(saved), _code(fresh), strict=True):
+    for before, after in zip(code_cells(saved), code_cells(fresh), strict=True):
         old, new = _results(before), _results(after).replace(str(spare), str(root))
         if old != new and "verifies" not in before.metadata:
             old_lines, new_lines = (re.findall("(?m).{1,100}|^$", text) for text in (old, new))
@@ -95,7 +97,7 @@ def _fault(saved: NotebookNode, folder: Path) -> str | None:
 
 def _root(notebook: NotebookNode, folder: Path) -> Path:
     """The notebook's folder, or as far above it as a path such as "../data.csv" reaches."""
-    code = "\n".join(cell.source for cell in _code(notebook))
+    code = "\n".join(cell.source for cell in code_cells(notebook))
     paths = re.findall(r"""["'](?:\.\.[/\\"']+)+""", code)
     return (folder / ("../" * max((path.count("..") for path in paths), default=0))).resolve()
 
@@ -118,10 +120,6 @@ def _copy_files(root: Path, spare: Path) -> None:
             (spare / path.relative_to(root)).mkdir(exist_ok=True)
         elif path.is_file():
             shutil.copyfile(path, spare / path.relative_to(root))
-
-
-def _code(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def _results(cell: NotebookNode) -> str:

@@ -23,13 +23,11 @@ def hand_ins(place: Path, ours: set[Path]) -> Found:
     """`ours` are the teacher's own files and folders, which may lie among the hand-ins."""
     if place.is_dir():
         yield from _in_folder(place, ours)
-    elif not zipfile.is_zipfile(place):
-        raise ValueError(f"{place} is not a folder, nor a whole zip file.")
-    else:
-        try:
-            yield from _in_zip(place, "", MAX_UNPACKED, 1)
-        except (ValueError, zipfile.BadZipFile) as error:
-            raise ValueError(f"{place} cannot be used: {error}.") from None
+        return
+    try:
+        yield from _in_zip(place, "", MAX_UNPACKED, 1)
+    except (FileNotFoundError, zipfile.BadZipFile):
+        raise ValueError(f"{place} is not a folder, nor a whole zip file.") from None
 
 
 def _in_folder(top: Path, ours: set[Path], prefix: str = "") -> Found:
@@ -59,7 +57,7 @@ def _in_zip(file: Path | IO[bytes], prefix: str, limit: int, depth: int) -> Foun
         wanted = set(_wanted(archive.namelist()))
         members = [m for m in archive.infolist() if m.filename in wanted and not m.is_dir()]
         if sum(member.file_size for member in members) > limit:
-            raise ValueError(f"it unpacks to more than {limit // 10**6:,} MB: unpack it yourself")
+            raise ValueError(f"the zip unpacks to more than {limit // 10**6:,} MB: unpack it")
         if not members and prefix:
             raise ValueError("the zip is empty")
         for member in sorted(members, key=lambda member: member.filename):

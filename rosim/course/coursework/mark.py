@@ -14,6 +14,7 @@ from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_f
 
 ID_ARGUMENT = re.compile(r"problem_set\([^,()]*,\s*(?:student_id\s*=\s*)?([^,()]*)[,)]")
 OTHER_NUMBERS = "given other numbers than the set now makes"
+NO_CHECKS = "no checks: not a problem set, or its outputs are cleared"
 REASONS = {
     "unanswered": "No check recorded an answer that it could read.",
     "answered under another ID": "This check ran with another ID than the notebook's.",
@@ -111,9 +112,7 @@ def _read(
     sound = [record for record in found if record]
     remarks = ["a record is damaged"] * (len(sound) < len(found))
     if not sound:
-        raise ValueError(
-            "".join(remarks) or "no checks: not a problem set, or its outputs are cleared"
-        )
+        raise ValueError("".join(remarks) or NO_CHECKS)
     # The last choice of an ID, or failing that the last record with one.
     owner = max(
         reversed(sound), key=lambda r: (_belongs(r, named), bool(id_key(r.id)), not r.question)

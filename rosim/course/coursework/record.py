@@ -53,7 +53,7 @@ def parse_notebook(content: bytes) -> dict[str, Any]:
     return notebook
 
 
-def code_cells(notebook: dict[str, Any]) -> list[dict[str, Any]]:
+def code_cells(notebook: dict[str, Any]) -> list[Any]:
     return [cell for cell in dicts(notebook["cells"]) if cell.get("cell_type") == "code"]
 
 

@@ -15,9 +15,8 @@ CONVERTED = re.compile(
 
 def table(results: list[Marks]) -> bytes:
     questions = [f"q{i + 1}" for i in range(max(len(result.marks) for result in results))]
-    writer = csv.DictWriter(
-        text := io.StringIO(), ["file", "id", "set", *questions, "total", "remarks"]
-    )
+    columns = ["file", "id", "set", *questions, "total", "remarks"]
+    writer = csv.DictWriter(text := io.StringIO(), columns)
     writer.writeheader()
     for result in results:
         row = {"file": result.file, "id": result.key, "remarks": "; ".join(result.remarks)}

@@ -90,7 +90,7 @@ def test_work_is_kept_and_the_named_cure_puts_the_newer_one_beside_it(learner, n
     for n, edition in enumerate(["newer", "newest"], 1):
         learner.publish(edition)
         learner.start()
-        cure = learner.start().split("in a terminal:")[1].splitlines()[1]
+        cure = learner.start().split("terminal:")[1].splitlines()[1]
         assert main(shlex.split(cure)[1:]) == 0
         assert learner.current() == ALL - {name} | {name.replace(".", f"_fresh{n}.")}
         assert (learner.folder / name).read_bytes() == saved

@@ -260,10 +260,12 @@ def test_a_zip_past_the_limit_is_refused_and_a_students_gets_a_row(tmp_path, mon
     (tmp_path / "all.zip").write_bytes(zipped({"a.zip": large, "b.ipynb": FIXTURE.read_bytes()}))
     command = ["mark", str(tmp_path / "all.zip"), "--out", str(tmp_path / "marks.csv"), "--force"]
     assert main(command) == 0
-    assert "a.zip: it unpacks to more than" in capsys.readouterr().out
+    assert "a.zip: the zip unpacks to more than" in capsys.readouterr().out
     monkeypatch.setattr(handins, "MAX_UNPACKED", 1000)
     assert main(command) == 1
     assert "unpacks to more than" in capsys.readouterr().err
+    zipfile.ZipFile(tmp_path / "all.zip").extractall(tmp_path / "in")
+    assert main(["mark", str(tmp_path / "in"), *command[2:]]) == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
