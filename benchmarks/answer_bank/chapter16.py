@@ -14,6 +14,7 @@ old = np.array([42, 67, 55, 81, 38, 73, 49, 60, 90, 52])
 new = np.array([46, 69, 54, 88, 41, 70, 54, 62, 96, 56])
 trial = rosim.datasets.load("weight_loss")
 is_paid = (trial["group"] == "Incentive").to_numpy()
+real_gap = trial["loss"][is_paid].mean() - trial["loss"][~is_paid].mean()
 
 
 def deals(rng, values=cards, n=20_000):
@@ -49,6 +50,17 @@ def weight_p_by_size(rng):
     return np.mean(abs(gaps(deals(rng, loss, 50_000), 17)) >= observed)
 
 
+def weight_gaps(rng, off):
+    return gaps(deals(rng, (trial["loss"] - off * is_paid).to_numpy(), 50_000), 17)
+
+
+def resampled_weight_gaps(rng):
+    paid, unpaid = trial["loss"][is_paid], trial["loss"][~is_paid]
+    return rng.choice(paid, (50_000, 17)).mean(axis=1) - rng.choice(unpaid, (50_000, 19)).mean(
+        axis=1
+    )
+
+
 RIGHT = {
     "16.1": {"a table of deals": lambda rng: gaps(deals(rng))},
     "16.2": {
@@ -72,11 +84,17 @@ WRONG = {
             np.hstack([deals(rng)[:, :4], deals(rng)[:, 4:]])
         ),
         "absolute gaps": lambda rng: abs(gaps(deals(rng))),
+        "the fifth card skipped": lambda rng: gaps(deals(rng)[:, :10]),
+        "coffee minus everybody": lambda rng: deals(rng)[:, :4].mean(axis=1) - cards.mean(),
         "medians": lambda rng: gaps(deals(rng), centre=np.median),
     },
     "16.2": {
         "one side": lambda rng: flip_test(alternative="greater").p_value,
         "no ties": lambda rng: 2 * np.mean(flip_test().draws > np.mean(new - old) + 1e-9),
+        "adds one": lambda rng: (1024 * flip_test().p_value + 2) / 1025,
+        "flips the new speeds": lambda rng: (
+            rosim.hypothesis_test(new, np.mean, null=nulls.FlipSigns()).p_value
+        ),
         "all 20 shuffled": unpaired,
         "a t test": lambda rng: ttest_rel(new, old).pvalue,
         "signs alone": lambda rng: binomtest(8, 10).pvalue,
@@ -86,12 +104,18 @@ WRONG = {
         "more than 17": lambda rng: np.mean(faces(rng).max(axis=0) > 17),
         "exactly 17": lambda rng: np.mean(faces(rng).max(axis=0) == 17),
         "doubled": lambda rng: 2 * np.mean(faces(rng).max(axis=0) >= 17),
+        "a share of all the faces": lambda rng: np.mean(faces(rng) >= 17),
         "never a six": lambda rng: np.mean(faces(rng, stop=6).max(axis=0) >= 17),
     },
     "16.4": {
         "one side": partial(weight_p, alternative="greater"),
         "off everybody": partial(weight_p, off=7),
         "added": partial(weight_p, off=-7 * is_paid),
+        "the slider's gap of 7": partial(weight_p, off=(real_gap - 7) * is_paid),
+        "shuffles beyond 7": lambda rng: 2 * np.mean(weight_gaps(rng, 0) >= 7),
+        "shuffles the real losses": lambda rng: 2 * np.mean(weight_gaps(rng, 0) >= real_gap - 7),
+        "keeps the old gap": lambda rng: 2 * np.mean(weight_gaps(rng, 7) >= real_gap),
+        "resamples under 7": lambda rng: 2 * np.mean(resampled_weight_gaps(rng) <= 7),
         "the chapter's 8 pounds": partial(weight_p, off=8 * is_paid),
     },
 }
@@ -102,16 +126,23 @@ NAMED = {
         "water minus coffee": "That is a group of seven",
         "absolute gaps": "These have lost their signs",
     },
-    "16.2": {"one side": "That is one side only", "no ties": "That leaves out the flips"},
+    "16.2": {
+        "one side": "That is one side only",
+        "no ties": "That leaves out the flips",
+        "adds one": "That adds 1",
+    },
     "16.3": {
         "sixes": "That is the p-value for a face",
+        "a share of all the faces": "That is the p-value for a face",
         "more than 17": "That leaves out some",
         "exactly 17": "That leaves out some",
         "doubled": "That is doubled",
     },
     "16.4": {
         "one side": "That is one side only",
-        "off everybody": "The whole gap is still",
-        "added": "The whole gap is still",
+        "off everybody": "You are testing too large a gap",
+        "added": "You are testing too large a gap",
+        "keeps the old gap": "You are testing too large a gap",
+        "the slider's gap of 7": "That tests a gap of 7",
     },
 }

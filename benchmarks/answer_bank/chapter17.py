@@ -54,7 +54,7 @@ def without_ties(rng):
     return 2 * np.mean(test.draws > test.observed + 1e-9)
 
 
-def company(rng, share_of, works=1 / 20, test=t_p):
+def company(rng, share_of, works=1 / 40, test=t_p):
     useless = rng.random(10_000) >= works
     passed = test(rng, rng.normal(20 * ~useless[:, None], 40, (10_000, 20))) <= 0.05
     return share_of(useless, passed)
@@ -90,12 +90,22 @@ WRONG = {
         "abs of the largest": lambda rng: abs(flipped(rng).max(axis=1)),
         "the diary alone": lambda rng: abs(flipped(rng)[:, 0]),
         "resamples": lambda rng: abs(rng.choice(three_ways, (10_000, 8)).mean(axis=1)).max(axis=1),
+        "the mean of the three": lambda rng: abs(flipped(rng)).mean(axis=1),
+        "abs of the gains first": lambda rng: (
+            rng.choice([-1, 1], (10_000, 8)) @ abs(three_ways) / 8
+        ).max(axis=1),
         "totals": lambda rng: 8 * abs(flipped(rng)).max(axis=1),
     },
     "17.2": {
         "the last look": lambda rng: looks(rng)[-1].mean(),
         "a share of all the looks": lambda rng: looks(rng).mean(),
         "the chapter's looks": lambda rng: looks(rng, range(10, 101, 10)).any(axis=0).mean(),
+        "looks from 5 on": lambda rng: looks(rng, range(5, 41, 5)).any(axis=0).mean(),
+        "the newest five alone": lambda rng: np.any(
+            [looks(rng, [n])[0] for n in [20, 5, 5, 5, 5]], axis=0
+        ).mean(),
+        "no look at 40": lambda rng: looks(rng, range(20, 40, 5)).any(axis=0).mean(),
+        "looks at 20 and 40 only": lambda rng: looks(rng, [20, 40]).any(axis=0).mean(),
         "new volunteers at each look": lambda rng: np.any(
             [looks(rng, [n])[0] for n in range(20, 41, 5)], axis=0
         ).mean(),
@@ -104,12 +114,23 @@ WRONG = {
         "shuffles fish": lambda rng: tank_test(rng, clusters=None).p_value,
         "one side": lambda rng: tank_test(rng, alternative="greater").p_value,
         "no ties": without_ties,
+        "adds one": lambda rng: (70 * tank_test(rng).p_value + 2) / 71,
+        "the smallest possible": lambda rng: 2 / 70,
+        "tanks in pairs": lambda rng: (
+            rosim.hypothesis_test(
+                tank_means[0] - tank_means[1], np.mean, null=nulls.FlipSigns()
+            ).p_value
+        ),
         "a t test of the tanks": lambda rng: ttest_ind(*tank_means).pvalue,
     },
     "17.4": {
         "of the useless pills": partial(company, share_of=lambda u, passed: passed[u].mean()),
         "of all the pills": partial(company, share_of=lambda u, passed: (u & passed).mean()),
         "those that work": partial(company, share_of=lambda u, passed: 1 - u[passed].mean()),
+        "the power": partial(company, share_of=lambda u, passed: passed[~u].mean()),
+        "every good pill passes": partial(
+            company, share_of=lambda u, passed: u[passed | ~u].mean()
+        ),
         "before any trial": partial(company, share_of=lambda u, passed: u.mean()),
     },
 }
@@ -123,12 +144,15 @@ NAMED = {
     "17.2": {
         "the last look": "That is the rate for one look",
         "a share of all the looks": "That is the rate for one look",
-        "the chapter's looks": "That fits the chapter's ten looks",
-        "new volunteers at each look": "That fits the chapter's ten looks",
+        "the chapter's looks": "Chance has had too many tries",
+        "looks from 5 on": "Chance has had too many tries",
+        "the newest five alone": "Chance has had too many tries",
+        "new volunteers at each look": "Chance has had too many tries",
     },
     "17.3": {
         "shuffles fish": "That shuffles single fish",
         "one side": "That is one side only",
+        "adds one": "That adds 1",
         "no ties": "That leaves out the real lottery",
     },
     "17.4": {
@@ -136,4 +160,10 @@ NAMED = {
         "of all the pills": "That is a share of all the pills",
         "those that work": "That is the share of the discoveries that work",
     },
+}
+TOO_CLOSE = {
+    "17.2": {
+        "no look at 40": "The last look adds only a point to the rate.",
+        "looks at 20 and 40 only": "Its rate, 8% against 11%, is at the edge of the tolerance.",
+    }
 }

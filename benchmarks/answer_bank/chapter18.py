@@ -43,7 +43,9 @@ def zeros_by_rosim(rng):
     def model(data, rng):
         return rng.poisson(data.mean(), len(data))
 
-    return rosim.hypothesis_test(catches, lambda x: (x == 0).sum(), null=model, rng=rng)
+    return rosim.hypothesis_test(
+        catches, lambda x: (x == 0).sum(), null=model, alternative="greater", rng=rng
+    )
 
 
 def errors(y=distance):
@@ -82,6 +84,7 @@ WRONG = {
             lines(rng) + luck(rng, distance - height(speed, distance, speed))
         ),
         "sales about their mean": lambda rng: lines(rng) + luck(rng, sold - sold.mean()),
+        "normal luck": lambda rng: lines(rng) + rng.normal(0, residuals.std(), N),
         "residuals upside down": lambda rng: lines(rng) - luck(rng),
         "residual bootstrap, no luck": lambda rng: by_rosim(rng, scheme=schemes.Residuals("y ~ x")),
     },
@@ -92,6 +95,7 @@ WRONG = {
         "the mean of those who caught": lambda rng: zeros(
             rng.poisson(catches[catches > 0].mean(), (N, 30))
         ),
+        "66 left in": lambda rng: zeros(rng.poisson(catches.mean(), (N, 66))),
         "count_nonzero": lambda rng: 30 - zeros(rng.poisson(catches.mean(), (N, 30))),
         "the lowest left in": lambda rng: rng.poisson(catches.mean(), (N, 30)).min(axis=1),
     },
@@ -99,6 +103,7 @@ WRONG = {
         "nothing held out": lambda rng: np.abs(distance - height(speed, distance, speed)).mean(),
         "no abs": lambda rng: errors().mean(),
         "root mean square": lambda rng: np.sqrt((errors() ** 2).mean()),
+        "49 cars": lambda rng: np.abs(errors()[:49]).mean(),
         "median": lambda rng: np.median(np.abs(errors())),
         "the root model": lambda rng: np.abs(
             distance - (np.sqrt(distance) - errors(np.sqrt(distance))) ** 2
@@ -107,6 +112,7 @@ WRONG = {
     "18.4": {
         "sells more than was baked": lambda rng: profits(rng, most=1000),
         "pays only for those sold": lambda rng: profits(rng, paid=lambda sold: sold),
+        "pays twice for those sold": lambda rng: profits(rng, paid=lambda sold: 45 + sold),
         "no costs": lambda rng: profits(rng, paid=lambda sold: 0),
         "a mean of 40": lambda rng: profits(rng, dry=40),
         "no rain": lambda rng: profits(rng, factor=1),

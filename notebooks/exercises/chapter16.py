@@ -10,6 +10,7 @@ from rosim import datasets, hypothesis_test, nulls, stats
 from rosim.course.checking import Draws, Estimate, Exact, Exercise, Mistake
 
 COFFEE, WATER = [19, 14, 31, 17], [12, 15, 9, 18, 11, 16, 13]
+REAL_GAP = 11.76  # pounds, between the money group and the controls
 GAINS = np.array([4, 2, -1, 7, 3, -3, 5, 2, 6, 4])  # new keyboard minus old
 TOTALS = np.array(list(product([-1, 1], repeat=10))) @ GAINS
 
@@ -76,6 +77,11 @@ EXERCISES: dict[str, Exercise] = {
                 "That leaves out the flips that tie with the data. Count with >=.",
                 value=2 * np.mean(GAINS.sum() < TOTALS),
             ),
+            Mistake(
+                "That adds 1 for the real data, which are already on the list. An exact p-value "
+                "needs no such step.",
+                value=2 * (np.sum(GAINS.sum() <= TOTALS) + 1) / 1025,
+            ),
         ],
     ),
     "16.3": Estimate(
@@ -110,9 +116,13 @@ EXERCISES: dict[str, Exercise] = {
         mistakes=[
             Mistake("That is one side only. Double it.", simulate=partial(as_high, sides=1)),
             Mistake(
-                "The whole gap is still in your data. Take 7 pounds off each loss in the money "
-                "group, and in that group only.",
+                "You are testing too large a gap. Take 7 pounds off each loss in the money group, "
+                "and in that group only, and test the gap that is left.",
                 simulate=partial(as_high, effect=0),
+            ),
+            Mistake(
+                "That tests a gap of 7 pounds. Take 7 off the real gap, and test what is left.",
+                simulate=partial(as_high, effect=REAL_GAP - 7),
             ),
         ],
     ),

@@ -17,6 +17,7 @@ THREE_WAYS = np.column_stack(
     ]
 )
 LOOKS = (20, 25, 30, 35, 40)
+DROPPED, USELESS, USEFUL = range(3)
 TANKS_AS_HIGH = 5  # of the 70 ways to choose four tanks, the real one among them
 
 
@@ -36,11 +37,15 @@ def stops(rng: Generator, n: int, looks: Sequence[int] = LOOKS) -> np.ndarray:
     return np.any([is_significant(rng, gains[:, :size]) for size in looks], axis=0)
 
 
-def is_useless(rng: Generator, n: int) -> np.ndarray:
-    """For each of n discoveries, whether the pill does nothing."""
+def pills(rng: Generator, n: int) -> np.ndarray:
+    """What becomes of each of n pills: DROPPED, or a discovery that is USELESS or USEFUL."""
     power = is_significant(rng, rng.normal(20, 40, (50_000, 20))).mean()
-    false, true = 0.95 * 0.05, 0.05 * power
-    return rng.random(n) < false / (false + true)
+    false, true = 39 / 40 * 0.05, 1 / 40 * power
+    return rng.choice([DROPPED, USELESS, USEFUL], n, p=[1 - false - true, false, true])
+
+
+def share_of_discoveries(fates: np.ndarray, kind: int = USELESS) -> float:
+    return np.sum(fates == kind) / np.sum(fates != DROPPED)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -75,13 +80,13 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=partial(stops, looks=[40]),
             ),
             Mistake(
-                "That fits the chapter's ten looks, or new volunteers at every look. Draw 40 "
-                "once, and test the first 20, 25, 30, 35 and 40.",
+                "Chance has had too many tries, from extra looks or from new volunteers at each. "
+                "Draw 40 once, and test the first 20, 25, 30, 35 and 40.",
                 simulate=partial(stops, looks=range(10, 101, 10)),
             ),
             Mistake(
-                "That fits the chapter's ten looks, or new volunteers at every look. Draw 40 "
-                "once, and test the first 20, 25, 30, 35 and 40.",
+                "Chance has had too many tries, from extra looks or from new volunteers at each. "
+                "Draw 40 once, and test the first 20, 25, 30, 35 and 40.",
                 simulate=lambda rng, n: rng.random(n) > 0.95**5,
             ),
         ],
@@ -96,21 +101,26 @@ EXERCISES: dict[str, Exercise] = {
                 "That leaves out the real lottery, which ties with itself. Count with >=.",
                 value=2 * (TANKS_AS_HIGH - 1) / 70,
             ),
+            Mistake(
+                "That adds 1 for the real data, which are already on the list. An exact p-value "
+                "needs no such step.",
+                value=2 * (TANKS_AS_HIGH + 1) / 71,
+            ),
         ],
     ),
     "17.4": Estimate(
-        is_useless,
-        n=750,  # about as many discoveries as 10,000 pills give
-        n_reference=50_000,
+        pills,
+        n=10_000,
+        statistic=share_of_discoveries,
         mistakes=[
             Mistake(
                 "That is a share of all the pills, or of the useless ones. Divide the useless "
                 "discoveries by the number of discoveries.",
-                simulate=lambda rng, n: rng.random(n) < 0.05,
+                statistic=lambda fates: np.mean(fates == USELESS),
             ),
             Mistake(
                 "That is the share of the discoveries that work. Count the useless ones.",
-                simulate=lambda rng, n: ~is_useless(rng, n),
+                statistic=partial(share_of_discoveries, kind=USEFUL),
             ),
         ],
     ),

@@ -125,6 +125,12 @@ def gain_and_p(riders):
                 "You left out the ties. Count the patterns that are at least as far from zero.",
                 value=(gains.mean(), (sums > observed).mean()),
             ),
+            Mistake(
+                "That adds 1 for the real data, which are already on the list. An exact p-value "
+                "needs no such step.",
+                value=(gains.mean(), (1024 * p + 2) / 1025),
+            ),
+            Mistake("Put the mean gain first.", value=(p, gains.mean())),
             Mistake("That is old minus new. Subtract the other way.", value=(-gains.mean(), p)),
         ],
     )
