@@ -1,6 +1,7 @@
 """How far a correct simulation can stray from a reference simulation."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -83,8 +84,15 @@ def _divergence(p: np.ndarray, q: np.ndarray) -> np.ndarray:
     return p * np.log(p / q) + (1 - p) * np.log((1 - p) / (1 - q))
 
 
+@lru_cache(maxsize=8)
+def _resamples(m: int, size: int, seed: int) -> list[np.ndarray]:
+    """Every student's reference is resampled alike, so the rows are drawn once."""
+    rng = np.random.default_rng(seed)
+    return [rng.integers(m, size=size).astype(np.int32) for _ in range(500)]
+
+
 def limits(
-    statistic: Callable[[np.ndarray], Any], reference: np.ndarray, n: int, rng: np.random.Generator
+    statistic: Callable[[np.ndarray], Any], reference: np.ndarray, n: int, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The range of `statistic` over correct simulations of `n` draws, to `Z` standard errors.
 
@@ -94,7 +102,7 @@ def limits(
     m = len(reference)
     quarter = max(2, round(1 / (1 / n + 1 / m) / 4))
     centre = np.atleast_1d(np.asarray(statistic(reference), dtype=float))
-    found = np.array([statistic(reference[rng.integers(m, size=quarter)]) for _ in range(500)])
+    found = np.array([statistic(reference.take(rows)) for rows in _resamples(m, quarter, seed)])
     margin = Z / 2 * found.std(axis=0)
     low, high = np.quantile(found, [0.01, 0.99], axis=0)
     slack = 2e-7 * np.abs(centre) + 1e-12

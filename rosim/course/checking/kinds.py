@@ -205,7 +205,7 @@ class Estimate(Simulated, Numbers):
 
     @cached_property
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
-        return limits(self.statistic, self.reference, self.n, np.random.default_rng(SEED + 1))
+        return limits(self.statistic, self.reference, self.n, SEED + 1)
 
     def answer_from(self, draws: np.ndarray) -> Any:
         return self.statistic(draws)
