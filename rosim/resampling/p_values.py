@@ -104,7 +104,7 @@ class Test:
         label = f"{n:,} as {side}" + ", counted twice" * (n > 0 and self.alternative == "two-sided")
         ax.stairs(heights * share, edges, fill=True, fc=plot.RED, hatch="//", label=label)
         plot.mark(observed, "observed", linestyle="-", ax=ax)
-        ax.margins(y=0.3)
+        ax.margins(y=0.4)
         ax.legend(
             loc="upper right" if side == "low" else "upper left", frameon=True, edgecolor="none"
         )
