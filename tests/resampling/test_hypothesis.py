@@ -154,6 +154,8 @@ STATISTICS = [
         *itertools.product(STATISTICS, NULLS),
         (stats.chi_square("kind", "g"), BY_G),
         (stats.ols("y ~ x + kind + g"), nulls.Shuffle("kind")),
+        (stats.ols("y ~ x * kind"), nulls.Shuffle("kind")),
+        (stats.logistic("yes ~ center(g) * x"), nulls.Shuffle("g", clusters="room")),
         (stats.logistic("yes ~ g"), BY_G),
         (stats.logistic("yes ~ x + g"), nulls.Shuffle("yes")),
     ],

@@ -1,11 +1,14 @@
 """A statistic for many versions of one column at once, as nulls and residuals make them."""
 
+import copy
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from rosim import stats
+from rosim.columns import as_groups, get_column
 from rosim.inputs import Rng
 from rosim.least_squares import Predictors
 from rosim.nulls import Arrangements, Shuffles
@@ -44,7 +47,8 @@ def of_arrangements(statistic: Any, null: Arrangements) -> OfRows | None:
         if isinstance(statistic, Comparison) and column == statistic.by:
             return _of_new_groups(statistic, null)
         if type(statistic) in (stats.ols, stats.logistic):
-            return _of_new_pairs(statistic, null) or _of_new_predictor(statistic, null)
+            ways = (_of_new_pairs, _of_new_predictor, _of_new_levels)
+            return next(filter(None, (way(statistic, null) for way in ways)), None)
     if column in statistic.categories or np.asarray(null.values).dtype.kind not in "biuf":
         return None
     values = np.asarray(null.values, dtype=float)
@@ -128,6 +132,24 @@ def _of_new_predictor(ols: Any, null: Shuffles) -> OfRows | None:
         return values
 
     return of_picks
+
+
+def _of_new_levels(regression: Any, null: Shuffles) -> OfRows | None:
+    """Lay each row out once at every level of the column. A shuffle then only picks rows."""
+    codes, levels = as_groups(get_column(null.data, null.column))
+    n, first = len(codes), np.unique(codes, return_index=True)[1]
+    is_predictor = null.column in regression.terms.right.columns - regression.terms.left.columns
+    if not is_predictor or len(levels) > 10 or n * len(levels) * len(regression.estimate) > 2e6:
+        return None
+    laid_out = copy.copy(regression)
+    try:
+        laid_out.arrays = regression.read(pd.concat(null.data_sets(first.repeat(n).reshape(-1, n))))
+        laid_out.estimate = regression.formula(*laid_out.arrays)
+    except ValueError:  # A term is undefined at some level, so some draws will be.
+        return None
+    if (quick := weighted(laid_out)) is None:
+        return None
+    return lambda picks: quick.of_counts(np.hstack([codes[picks] == i for i in range(len(first))]))
 
 
 def two_groups(statistic: Any, null: Arrangements) -> Threaded | None:
