@@ -5,15 +5,18 @@ import unicodedata
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from rosim.columns import READ_TABLE, as_numbers, get_column, listed, plural
-from rosim.tables.numerals import AMBIGUOUS, ambiguous, decimal_mark, read_numbers
+from rosim.tables.numerals import AMBIGUOUS, read_numbers
 from rosim.tables.sheets import check_quotes, folded, read_text, read_workbook
 from rosim.tables.totals import summary_rows
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_TEXT_MB, MAX_WORKBOOK_MB = 500, 50
+GARBLED = re.compile(r"[À-ÿ]{4}|[a-zó][¹³¯¿Ÿ][a-z]|^[£¥¯][a-zó]{2}|[aeoóuyz]³|œ[clmnpw]|Ã[¡-¿]")
+"""How Polish, Cyrillic, Greek or Asian letters look when they are read as Western ones."""
 
 
 def read_table(
@@ -51,9 +54,10 @@ def read_table(
     table, left_out = _usable_rows(cells, numbers, labels, drop_missing, drop_totals=True)
     did = [place, *([f"decimal mark {decimal!r}"] if decimal else []), *units]
     print(f"Read {plural(len(table), 'row')}: {', '.join(did)}.")
-    if left_out := {why: rows for why, rows in left_out.items() if len(rows)}:
-        print(f"Left out {'; '.join(f'{_named(rows)} {why}' for why, rows in left_out.items())}.")
-    return pd.DataFrame({name: table[name].array for name in numbers + labels})
+    if reasons := [f"{_named(rows)} {why}" for why, rows in left_out.items() if rows]:
+        print(f"Left out {'; '.join(reasons)}.")
+    words = {name: table[name].cat.categories.take(table[name].cat.codes) for name in labels}
+    return pd.DataFrame({name: table[name].to_numpy() for name in numbers} | words)
 
 
 def check_table(
@@ -97,17 +101,15 @@ def check_table(
 
 
 def _as_names(names: str | Iterable[str] | None) -> list:
-    return [name for name in pd.Series(names, dtype=object) if name is not None]
+    return [name for name in pd.Series(names, dtype=object) if name not in (None, "")]
 
 
 def _is_workbook(path: Path) -> bool:
     """Also refuse a file that is absent or too large."""
     if not path.is_file():
-        near = [p.name for p in path.parent.glob("*") if p.suffix.lower() in (".csv", *WORKBOOKS)]
-        raise FileNotFoundError(
-            f"There is no file {str(path)!r}. Upload it to the notebook's folder, and give its "
-            f"whole name. The tables in that folder are: {listed(sorted(near)) or 'none'}."
-        )
+        near = sorted(p.name for p in path.parent.glob("*") if p.suffix in (".csv", *WORKBOOKS))
+        cure = f", or give one of these whole names: {listed(near)}" if near else ""
+        raise FileNotFoundError(f"There is no file {str(path)!r}. Upload it{cure}.")
     is_workbook = path.suffix.lower() in WORKBOOKS
     if path.stat().st_size > 1e6 * (most := MAX_WORKBOOK_MB if is_workbook else MAX_TEXT_MB):
         raise ValueError(f"{path.name} is over {most} MB. Save only the columns that you need.")
@@ -115,26 +117,20 @@ def _is_workbook(path: Path) -> bool:
 
 
 def _read_labels(cells: pd.Series) -> pd.Series:
-    codes, found = pd.factorize(cells)
+    cells = cells.astype("category")
+    found = cells.cat.categories
     # A workbook holds a label such as 1 or a date as a number, which prints with spare zeros.
     texts = (v if isinstance(v, str) else re.sub(r"\.0$| 00:00:00$", "", str(v)) for v in found)
     tidy = [" ".join(unicodedata.normalize("NFC", text).split()) or None for text in texts]
-    return pd.Series(pd.Series(tidy, dtype=str).array.take(codes, allow_fill=True), cells.index)
+    return pd.Series(pd.Categorical(tidy).take(cells.cat.codes, allow_fill=True), cells.index)
 
 
 def _check_marks(numbers: pd.Series, typed: pd.Series, decimal: str | None) -> None:
     """Refuse a point or a comma that pandas may have taken for the other kind of mark."""
-    shown = decimal_mark("\n".join(typed))
-    for row, cell in typed[typed.str.contains("[.,]")].items():
-        where, digits = (
-            f"Column {numbers.name!r} has {cell!r} in row {row}",
-            re.sub(r"\D", "", cell),
-        )
-        was_dropped = abs(numbers[row]) == int(digits or 0) != 0
-        if was_dropped and shown and re.search(rf"[{shown}]\d+[^\deE]*$", cell):
-            raise ValueError(f"{where}, but its decimal mark was dropped. {READ_TABLE}")
-        if not (was_dropped or shown or decimal) and AMBIGUOUS.search(cell):
-            raise ValueError(ambiguous(where))
+    is_grouped = typed.str.contains(AMBIGUOUS) & (numbers[typed.index].abs() >= 1000)
+    meant = read_numbers(typed[typed.str.fullmatch(r"[-\d]*[.,][\d.,]+") & ~is_grouped], decimal)[0]
+    if rows := meant.index[~np.isclose(meant, numbers[meant.index])].tolist():
+        raise ValueError(f"In {_named(rows)}, a decimal mark was dropped or misread. {READ_TABLE}")
 
 
 def _usable_rows(
@@ -142,16 +138,10 @@ def _usable_rows(
 ) -> tuple[pd.DataFrame, dict[str, list]]:
     """The checks that every table gets: the rows that pass, and those left out, by reason."""
     used = numbers + labels
-    gaps = cells[used].isna()
-    blank = cells[gaps.all(axis=1)].isna().all(axis=1)
+    blank = cells[cells[used].isna().all(axis=1)].isna().all(axis=1)
     table = cells[used + [name for name in cells if name not in used]].drop(blank.index[blank])
     left_out = {"as empty": blank.index[blank].tolist(), "as a total or a mean": []}
-    if table.empty:
-        raise ValueError("The table has a header, but no rows of data.")
-    for name in numbers:
-        if gaps[name].all():
-            raise ValueError(f"Column {name!r} is empty in every row. Is it the right column?")
-    while numbers and (found := summary_rows(table))[0]:
+    while (found := summary_rows(table))[0]:
         rows, is_sure = found
         if not (is_sure and drop_totals):
             raise ValueError(
@@ -162,25 +152,28 @@ def _usable_rows(
         left_out["as a total or a mean"] += rows
     for name in labels:
         _check_spellings(table[name])
-    gaps = gaps.loc[table.index]
+    gaps = table[used].isna()
     for name in used:
         if len(rows := table.index[gaps[name]].tolist()) and not drop_missing:
             raise ValueError(
                 f"Column {name!r} has {plural(len(rows), 'missing value')}, in {_named(rows)}. "
-                "To leave such rows out, set drop_missing=True."
+                + "If a label stands for the rows below it too, fill it down. " * (name in labels)
+                + "To leave such rows out, set drop_missing=True."
             )
-    incomplete = gaps.any(axis=1)
+    if (incomplete := gaps.any(axis=1)).all():
+        raise ValueError(f"The table has no rows with values for {listed(used)}.")
     return table[~incomplete], left_out | {"for a gap": table.index[incomplete].tolist()}
 
 
 def _check_spellings(labels: pd.Series) -> None:
     seen: dict[str, object] = {}
-    for label in pd.factorize(labels)[1].tolist():
+    for label in labels.drop_duplicates().dropna().tolist():
+        if GARBLED.search(str(label)):
+            raise ValueError(f"{label!r} looks garbled. Save the file as CSV UTF-8, or retype it.")
         if (first := seen.setdefault(folded(label), label)) != label:
             raise ValueError(
                 f"Column {labels.name!r} has both {first!r} and {label!r} (row "
-                f"{(labels == label).idxmax()}), which would count as two groups. Spell them "
-                "alike or, if they are two groups, rename one."
+                f"{(labels == label).idxmax()}). Spell them alike or, if two groups, rename one."
             )
 
 

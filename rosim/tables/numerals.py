@@ -11,7 +11,6 @@ GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]
 AMBIGUOUS = re.compile(r"[.,]\d{3}(?!\d)")
 MONEY = "[A-Z]{0,3}[$¢-¥\u20a0-\u20bf]"
 UNIT = rf"{MONEY}|[%‰]|°?[^\W\d]{{1,3}}\.?"
-NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 def decimal_mark(text: str, commas_separate: bool = False) -> str | None:
@@ -22,7 +21,7 @@ def decimal_mark(text: str, commas_separate: bool = False) -> str | None:
         if re.search(rf"{point}|{o}\d{{3}}[{m}{o}]\d", text):
             return mark
     # Spreadsheets with decimal commas separate with semicolons, and seldom mix 838 with 1,109.
-    whole = re.search(r"^\d+$|[$£]", text, re.MULTILINE)
+    whole = re.search(r"^\d+$|[$£¥￥円₹]", text, re.MULTILINE)
     return "." if commas_separate and whole and "," in text and "." not in text else None
 
 
@@ -32,35 +31,36 @@ def read_numbers(cells: pd.Series, decimal: str | None) -> tuple[pd.Series, str 
         return cells.astype(float), decimal, []
     codes = pd.factorize(cells)[0]
     values = cells[(codes >= 0) & ~pd.Series(codes).duplicated().to_numpy()].astype(object)
-    is_number = np.array([isinstance(v, int | float) and abs(v) < np.inf for v in values], bool)
-    numbers, typed = values[is_number].astype(float), values[~is_number]
+    is_number = np.array([isinstance(v, (int, float)) and abs(v) < np.inf for v in values], bool)
+    is_gap = values.astype(str).str.strip().isin(GAPS)
+    numbers, typed = values[is_number].astype(float), values[~is_number & ~is_gap]
     # The cells are handled as one text. Only its few shapes, like $9,999, are seen one by one.
     text = "\0".join(map(str, typed.tolist())).replace("\n", " ").replace("\0", "\n")
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
     decimal = decimal or decimal_mark(text)
-    shapes = text.encode().translate(NINES).decode().split("\n")
-    gaps = {shape for shape in set(shapes) if shape.strip() in GAPS}
+    shapes = text.encode().translate(bytes.maketrans(b"012345678", b"9" * 9)).decode().split("\n")
 
     def where(shape: str) -> str:
         at = shapes.index(shape)
         return f"Column {cells.name!r} has {str(typed.iloc[at])[:60]!r} in row {typed.index[at]}"
 
     units, numeral = {}, _numeral(decimal)
-    for shape in (shape for shape in dict.fromkeys(shapes) if shape not in gaps):
+    for shape in dict.fromkeys(shapes[: len(typed)]):
         if not (match := numeral.fullmatch(shape.strip())):
             raise ValueError(
                 f"{where(shape)}, which is not a number like 1{decimal or '.'}5. Correct it, empty "
                 "the cell or delete the row. If the column holds words, name it among the labels."
             )
         if decimal is None and AMBIGUOUS.search(shape):
-            raise ValueError(ambiguous(where(shape)))
+            raise ValueError(
+                f"{where(shape)}, and nothing shows whether that mark groups thousands. Name the "
+                'decimal mark: decimal="." if a half is written 0.5, or decimal="," if it is 0,5.'
+            )
         units[match["before"] or match["after"] or ""] = shape
     signs = [unit for unit in units if unit]
     for sign in signs:  # A bare number may be in dollars too, but 0.5 among per cents is a riddle.
         if len(signs) > 1 or (not re.match(MONEY, sign) and ("" in units or len(numbers))):
             raise ValueError(f"{where(units[sign])}, but not {sign} in every row. Use one unit.")
-    if gaps:
-        text = "\n".join("nan" if cell.strip() in GAPS else cell for cell in text.split("\n"))
     for spare in [*signs, *" \t)'\u2019", "." if decimal == "," else ","]:
         text = text.replace(spare, "")
     parsed = np.array(text.replace("(", "-").replace(",", ".").split("\n")[: len(typed)], float)
@@ -75,10 +75,3 @@ def _numeral(decimal: str | None) -> re.Pattern:
     before, after = rf"(?:(?P<before>{UNIT}) *)?", rf"(?(before)|(?: *(?P<after>{UNIT}))?)"
     sign = r"(?:(?P<sign>[-+]|(?P<open>\()) *)?"
     return re.compile(rf"{sign}{before}(?(sign)|[-+]?){number}{after}(?(open)\))")
-
-
-def ambiguous(where: str) -> str:
-    return (
-        f"{where}, and nothing shows whether that mark groups thousands. Name the decimal mark: "
-        'decimal="." if a half is written 0.5, or decimal="," if it is 0,5.'
-    )

@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import charset_normalizer
@@ -15,10 +16,12 @@ import pandas as pd
 from rosim.columns import listed, no_such_column
 from rosim.tables.numerals import AMBIGUOUS, GAPS, decimal_mark
 
-TOP = 50
-"""How many rows are searched for the header."""
+TOP = 50  # rows that are searched for the header
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """Left to choose freely, the library reads a short file's España as Espańa, and garbles €."""
+LINE = re.compile(r'(?:(?<![^\t;,|\r\n"])"[^"]*"|[^\r\n])*+(?:\r\n?|\n|$)')
+"""A row's text, which goes on past a line break in quotes."""
+WORD = re.compile(r"(?i)(?!true|false|inf|na|null)[^\W\d]{2}").match
 PLAIN = re.compile(r"\s*[-+]?[\d.]+\s*").fullmatch
 
 
@@ -35,9 +38,7 @@ def read_workbook(path: Path, names: list[str], sheet: str | None) -> tuple[pd.D
             path, None, header=None, dtype=object, na_filter=False, engine="calamine"
         )
     except Exception as error:
-        raise ValueError(
-            f"{path.name} does not open as a workbook ({error}). Save it again as .xlsx or .csv."
-        ) from None
+        raise ValueError(f"{path.name} does not open ({error}). Save it again as .xlsx.") from None
     tabs = [tab for tab in book if sheet is None or folded(tab) == folded(sheet)]
     if not tabs:
         raise ValueError(f"There is no sheet {sheet!r}. The sheets are {listed(book)}.")
@@ -60,27 +61,29 @@ def read_text(
     if decoded is None or path.suffix.lower() in (".sav", ".dta", ".rds", ".numbers", ".zip"):
         raise ValueError(f"{path.name} is not a table that rosim reads. Save it as CSV UTF-8.")
     text = str(decoded)
-    lines = io.StringIO(text[:500_000], newline="").readlines()[: 10 * TOP] or [""]
-    seps = [_separator(line) for line in lines[:TOP]]
-    top = [next(_rows("".join(lines[at : at + 10]), sep), []) for at, sep in enumerate(seps)]
+    lines = [line[0] for line in islice(LINE.finditer(text), 10 * TOP)]
+    top = [next(_rows(line, _separator(line)), []) for line in lines[:TOP]]
     at, columns = _find_header(top, numbers + labels)
-    sep, width, start = seps[at], len(columns), len("".join(lines[:at]))
+    sep, width, text = _separator(lines[at]), len(columns), text[len("".join(lines[:at])) :]
     places = [columns.index(name) for name in numbers]
-    first = [*_rows("".join(lines[at:]), sep)][1:]
+    first = [*_rows("".join(lines[at + 1 :]), sep)]
     shown = "\n".join(row[i] for row in first for i in places if i < len(row))
     decimal = decimal or decimal_mark(shown, commas_separate=sep == ",")
     # pandas reads plain numbers fastest, but would take 1.200 for 1.2 and leave no sign.
     as_typed = labels + (numbers if decimal is None and AMBIGUOUS.search(text) else [])
-    is_simple = not start and decoded.encoding in ("ascii", "utf_8")  # Then pandas uses threads.
+    kinds: dict = {columns.index(name): str for name in as_typed}
+    # Categories are read faster than text, but become numbers unless one of them is a word.
+    kinds |= {i: "category" for i in kinds for row in first if i < len(row) and WORD(row[i])}
+    is_simple = at == 0 and decoded.encoding in ("ascii", "utf_8")  # Then pandas uses threads.
     try:
         with warnings.catch_warnings(action="ignore"):  # They are of mixed types and row lengths.
             cells = pd.read_csv(
-                path if is_simple else io.BytesIO(text[start:].encode()),
+                path if is_simple else io.BytesIO(text.encode()),
                 sep=sep,
                 header=0,
                 names=range(width),
                 index_col=False,
-                dtype={columns.index(name): str for name in as_typed},
+                dtype=kinds,
                 decimal=decimal or ".",
                 keep_default_na=False,
                 na_values={i: GAPS if i in places else [""] for i in range(width)},
@@ -88,14 +91,14 @@ def read_text(
                 skipinitialspace=True,
             )
     except pd.errors.ParserError as error:
-        _check_lengths(text[start:], sep, width, at + 1)
+        _check_lengths(text, sep, width, at + 1)
         raise ValueError(f"Remove the stray quotation mark or separator. {error}") from None
     cells = cells.set_axis(columns, axis=1).set_axis(cells.index + at + 2)
-    if '"' in text:
+    if '"' in text and text.count("\n") - text.endswith("\n") != len(cells):
         check_quotes(cells)
-    is_even = all(len(row) in (0, width) for row in first)
-    if not is_even or text.count(sep, start) != (width - 1) * (len(cells) + 1):
-        _check_lengths(text[start:], sep, width, at + 1)
+    separators = "".join(text.split('"')[::2]).count(sep)
+    if separators != (width - 1) * (len(cells) + 1) or {*map(len, first)} - {0, width}:
+        _check_lengths(text, sep, width, at + 1)
     return cells, f"header in row {at + 1}", decimal
 
 
@@ -131,9 +134,7 @@ def _find_header(top: list[list[str]], names: list[str]) -> tuple[int, list]:
         places = [i for i in alike if header[i] == name] or alike
         if not places:
             absent = no_such_column(name, pd.DataFrame(columns=[*filter(None, header)]))
-            raise ValueError(
-                f"{absent} (If they are garbled, save as CSV UTF-8. If data, add a header.)"
-            )
+            raise ValueError(f"{absent} (If garbled, save as CSV UTF-8. If data, add a header.)")
         if len(places) > 1 or columns[places[0]] in names:
             raise ValueError(f"{name!r} is named twice, in the header or by you. Name it once.")
         columns[places[0]] = name
@@ -165,7 +166,4 @@ def check_quotes(table: pd.DataFrame) -> None:
             bare = re.sub("[,;] ", " ", cell)  # Prose puts a space after its commas.
             per_line = {bare.count(mark) / cell.count("\n") for mark in ",;\t"} - {0}
             if table.shape[1] - 1 in per_line and re.search(r"\d", cell):
-                raise ValueError(
-                    f"Row {row} has other rows inside one cell: {cell[:60]!r}. Remove the stray "
-                    "quotation mark before it."
-                )
+                raise ValueError(f"Row {row} swallows others. Remove its stray quotation mark.")

@@ -54,7 +54,7 @@ def test_a_well_read_table_passes(text, options):
         ("area;rent;rent\na;1;2\n", {}, "twice"),
         ("area;850\na;1\n", {"value": "850"}, "is a number"),
         ("area;rent\n", {}, "no rows"),
-        ("area;rent\na;\n", {}, "empty in every row"),
+        ("area;rent\na;\n", {}, "1 missing value"),
     ],
 )
 def test_a_fault_is_named(text, options, message):

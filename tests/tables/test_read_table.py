@@ -42,6 +42,10 @@ ORDINARY = {
     "comma in a name": typed("{};x", ";", ("area", "rent", "Quiet, or not")),
     "semicolon in a name": typed("{},x", header=("area", "rent", '"quiet; or not"')),
     "break in a name": typed("{},x", header=("area", "rent", '"your\nnote"')),
+    "semicolon and break in a name": typed("{},x", header=("area", "rent", '"well; or\nnot"')),
+    "title on two lines": '"Rents;\nMarch",\n' + CLEAN,
+    "inches in the title": 'Flats with a 50" screen\n' + typed('"{}"'),
+    "yen": typed('"{:,}円"'),
     "prose on two lines": typed('{},"big, old,\nbuilt 1900"', header=("area", "rent", "note")),
     "empty rows": CLEAN.replace("975\n", "975\n\n,\n  \n") + ",\n\n",
     "spare separator": typed("{},"),
@@ -87,6 +91,7 @@ CURABLE = [
     (typed("{:,}", ";"), "'1,200' in row 3.*decimal=", typed("{:,}", ";"), {"decimal": "."}),
     (GAP, "1 missing value, in row 8.*drop_missing", GAP, {"drop_missing": True}),
     (CLEAN + "north,?\n", r"'\?' in row 8.*empty", CLEAN + "north,\n", {"drop_missing": True}),
+    (CLEAN.replace("north,975", ",975"), "row 4.*fill it down", CLEAN, {}),
     (CLEAN + "north,inf\n", "'inf' in row 8.*delete", CLEAN, {}),
     (CLEAN + CLEAN, "'rent' in row 8.*delete", CLEAN, {}),
     (CLEAN.replace("975", "<975"), "'<975' in row 4.*Correct", CLEAN, {}),
@@ -115,7 +120,7 @@ def test_a_doubtful_file_is_refused_and_the_cure_works(read, text, message, mend
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "empty"), ("area,rent\n", "no rows"), ("area,rent\na,\nb,\n", "empty in every row")],
+    [("", "empty"), ("area,rent\n", "no rows"), ("area,rent\na,\n,5\n", "no rows")],
 )
 def test_a_file_with_no_data_says_so(read, text, message):
     with pytest.raises(ValueError, match=message):
@@ -149,8 +154,10 @@ def test_a_doubtful_mark_is_found_far_down(read):
         read("area,rent\n" + "a,5\na,7\n" * 1000 + "a,1.200\n")
 
 
-def test_labels_stay_as_typed(read):
-    labels = ["NA", "None", "01", "1", "A+", "A-"]
+@pytest.mark.parametrize(
+    "labels", [["NA", "None", "01", "1", "A+", "A-"], ["01", "1", "1.0"], ["TRUE", "false"]]
+)
+def test_labels_stay_as_typed(read, labels):
     assert read("\n".join(["area", *labels]), numbers=())["area"].tolist() == labels
 
 
@@ -222,7 +229,7 @@ def test_a_file_that_cannot_be_opened_says_why(tmp_path, monkeypatch):
         (tmp_path / name).write_text(CLEAN, encoding="utf-8")
         with pytest.raises(ValueError, match=rf"{name}.*Save it"):
             read_table(tmp_path / name, "rent")
-    with pytest.raises(FileNotFoundError, match=r"folder are: 'rents\.xlsx'"):
+    with pytest.raises(FileNotFoundError, match=r"whole names: 'rents\.xlsx'"):
         read_table(tmp_path / "rents", "rent")
     monkeypatch.setattr(tables, "MAX_WORKBOOK_MB", 1e-5)
     with pytest.raises(ValueError, match=r"is over .* MB"):
@@ -234,6 +241,27 @@ def test_an_old_code_page_is_cured_by_saving_as_utf8(read):
     with pytest.raises(ValueError, match="CSV UTF-8"):
         read(text, "аренда", encoding="cp1251")
     assert read(text, "аренда", encoding="utf-8-sig")["аренда"].tolist() == RENTS
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [("Łódź", "cp1250"), ("Wrocław", "cp1250"), ("Москва", "cp1251"), ("Αθήνα", "cp1253")],
+)
+def test_a_garbled_label_is_refused(read, label, encoding):
+    text = CLEAN.replace("süd", label)
+    with pytest.raises(ValueError, match=r"garbled.*CSV UTF-8"):
+        read(text, encoding=encoding)
+    assert read(text, encoding="utf-8-sig")["area"][1] == label
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_western_labels_are_not_taken_for_garbled(read, encoding):
+    labels = ["España", "Conceição", "Hämeenpää", "bœuf", "SÃO", "kg/ft³", "under £5k", "¿sí?"]
+    assert read("\n".join(["area", *labels]), (), encoding=encoding)["area"].tolist() == labels
+
+
+def test_an_empty_name_means_no_column(read):
+    assert read(CLEAN, labels=[""]).columns.tolist() == ["rent"]
 
 
 @pytest.mark.parametrize("name", ["acs12", "arbuthnot", "chile", "galton", "newcomb", "stocks"])

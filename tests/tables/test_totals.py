@@ -99,3 +99,38 @@ def test_random_tables_are_read_whole(tmp_path):
         x = np.c_[rng.integers(1, 6, n), rng.lognormal(3, 1, n).round(), rng.poisson(1, n)]
         np.savetxt(path, x, "%d", ",", header="a,b,c", comments="")
         assert np.array_equal(read_table(path, ["a", "b", "c"]), x)
+
+
+PUPILS = ["Ann", "Ben", "Cai", "Dev", "Eva", "Flo", "Gus", "Hal", "Ida", "Jon", "Kim", "Lea"]
+MARKS = np.array([58, 86, 54, 66, 57, 81, 78, 80, 91, 74, 63, 51])
+CLASS = "name,set,mark\n" + "".join(
+    f"{name},{'AB'[i // 6]},{MARKS[i]}\n" for i, name in enumerate(PUPILS)
+)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        f"Average,B,{MARKS.mean():.0f}\n",
+        f"Mean A,A,{MARKS[:6].mean():.1f}\nMean B,B,{MARKS[6:].mean():.1f}\n",
+    ],
+)
+def test_a_mean_among_names_needs_no_empty_cell(read, foot):
+    assert len(read(CLASS, "mark", "set")) == 12
+    with pytest.raises(ValueError, match=r"rows? 14.*Delete"):
+        read(CLASS + foot, "mark", "set")
+
+
+def test_a_total_of_two_rows_is_queried(read):
+    with pytest.raises(ValueError, match="row 4"):
+        read("area,rent\nNorth,950\nSouth,84.5\nTotal,1034.5\n")
+
+
+def test_a_total_is_left_out_when_only_labels_are_read(read):
+    assert len(read(HEADER + BODY + f"All,all,{TOTAL}\n", numbers=())) == 24
+
+
+def test_bare_means_of_groups_are_known_by_their_digits(read):
+    column = np.concatenate([[*x, x.mean().round(2)] for x in np.split(RENTS[:21], 3)])
+    with pytest.raises(ValueError, match="rows 9, 17, 25"):
+        read("\n".join(["rent", *map(str, column)]), labels=())
