@@ -189,26 +189,45 @@ def test_downloads_hold_neither_the_survey_nor_a_teachers_files(tmp_path):
         assert [each.name for each in held if each.suffix in (".csv", ".ipynb")] == ["galton.csv"]
 
 
-@pytest.mark.parametrize(
-    ("address", "wheel", "link"),
-    [
-        ("https://a.org/b/", "https://a.org/b/downloads/", "https://a.org/b/data/README.html#x"),
-        ("", "./", "../data/README.md#x"),
-    ],
-)
-def test_a_downloaded_notebook_gains_one_cell(chapter, tmp_path, address, wheel, link):
+def downloaded(chapter, address):
     save(chapter, "[Data](../data/README.md#x)", new_code_cell("import rosim"))
-    text, install, code = nbformat.reads(
-        downloads.standalone(chapter, tmp_path, address, "1"), 4
-    ).cells
-    assert (text.source, code.source) == (f"[Data]({link})", "import rosim")
-    assert f"wheel = '{wheel}rosim-1-py3-none-any.whl'" in install.source
+    text = downloads.standalone(chapter, chapter.parents[1], address)
+    return [cell.source for cell in nbformat.reads(text, 4).cells]
 
 
-def test_the_set_up_cell_is_silent_unless_it_fails(tmp_path, monkeypatch, capfd):
-    cell = downloads.SET_UP.format(upload="", wheel=str(tmp_path / downloads.wheel_name("1")))
-    exec(cell, {})
+@pytest.mark.parametrize(
+    ("address", "link"),
+    [("https://a.org/b/", "https://a.org/b/data/README.html#x"), ("", "../data/README.md#x")],
+)
+def test_a_downloaded_notebook_gains_one_cell(chapter, address, link):
+    text, _, code = downloaded(chapter, address)
+    assert (text, code) == (f"[Data]({link})", "import rosim")
+
+
+@pytest.mark.parametrize("is_published", [True, False])
+def test_an_old_download_installs_a_later_wheel(chapter, tmp_path, monkeypatch, is_published):
+    address = f"{tmp_path.as_uri()}/" if is_published else ""
+    _, cell, _ = downloaded(chapter, address)
+    (tmp_path / "downloads").mkdir()
+    downloads.write_requirements(tmp_path, address, "7")
+    wheel = (tmp_path / "downloads" if is_published else tmp_path) / downloads.wheel_name("7")
+    with zipfile.ZipFile(wheel, "w") as archive:
+        about = "Metadata-Version: 2.1\nName: rosim\nVersion: 7\nWheel-Version: 1.0"
+        for name in ("METADATA", "WHEEL", "RECORD"):
+            archive.writestr(f"rosim-7.dist-info/{name}", "" if name == "RECORD" else about)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PIP_TARGET", str(tmp_path / "site"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(RuntimeError, match=r"Could not install .*rosim-1.*\n.+"):
+    exec(cell, {})
+    assert (tmp_path / "site" / "rosim-7.dist-info").is_dir()
+
+
+def test_the_set_up_cell_is_silent_unless_it_fails(chapter, tmp_path, monkeypatch, capfd):
+    _, cell, _ = downloaded(chapter, "")
+    exec(cell, {})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(RuntimeError, match=r"Could not install .*rosim-.*\n.+"):
         exec(cell, {})
     assert capfd.readouterr() == ("", "")

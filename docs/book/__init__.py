@@ -116,7 +116,8 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     root, book = Path(app.srcdir), Path(app.outdir)
     downloads.write_course(root, book / "downloads")
     address = app.config.book_address and app.config.book_address.rstrip("/") + "/"
+    downloads.write_requirements(book, address, app.config.release)
     for name in app.env.found_docs:
         if name.startswith("notebooks/"):
-            text = downloads.standalone(root / f"{name}.ipynb", root, address, app.config.release)
+            text = downloads.standalone(root / f"{name}.ipynb", root, address)
             write_whole(book / "_sources" / f"{name}.ipynb", text)

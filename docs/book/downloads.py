@@ -12,6 +12,7 @@ import nbformat
 
 from book import chapters
 from rosim import datasets
+from rosim.files import write_whole
 
 ARCHIVE = "simulation-course"
 # Files are chosen by name, so that nothing else in a teacher's folder is published with them.
@@ -20,7 +21,7 @@ PROJECT = """
     conftest.py .gitattributes .gitignore .ci/**/* .github/workflows/*.yml data/README.md data/*.py
     data/*.txt notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
     notebooks/*.py notebooks/exercises/*.py benchmarks/**/*.py scripts/* docs/*.md docs/*.py
-    docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
+    docs/*.gif docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
 """.split()  # noqa: SIM905
 SURVEY = "earnings"
 
@@ -30,13 +31,19 @@ SET_UP = """\
 import importlib.util
 import subprocess
 import sys
-
+{imports}
 if importlib.util.find_spec("rosim") is None:
-    wheel = {wheel!r}
-    command = [sys.executable, "-m", "pip", "install", wheel]
+    command = [sys.executable, "-m", "pip", "install", {source}]
     pip = subprocess.run(command, capture_output=True, text=True)
     if pip.returncode:
-        raise RuntimeError(f"Could not install {{wheel}}\\n{{pip.stderr}}")"""
+        raise RuntimeError(f"Could not install {{command[-1]}}\\n{{pip.stderr}}")"""
+# A notebook names no version, since it is kept for longer than the book keeps a wheel.
+REQUIREMENTS = "downloads/requirements.txt"
+UPLOADED = {
+    "upload": "\n# First upload the wheel, from the book's front page, beside this notebook.",
+    "imports": "from glob import glob\n",
+    "source": 'max(glob("rosim-*.whl"), default="./rosim-VERSION-py3-none-any.whl")',
+}
 
 
 def project_files(root: Path) -> list[Path]:
@@ -70,21 +77,25 @@ def wheel_name(version: str) -> str:
     return f"rosim-{version}-py3-none-any.whl"
 
 
-def standalone(path: Path, root: Path, address: str, version: str) -> str:
+def write_requirements(book: Path, address: str, version: str) -> None:
+    """Tell pip, at an address that never changes, where today's wheel is."""
+    write_whole(book / REQUIREMENTS, urljoin(address, f"downloads/{wheel_name(version)}") + "\n")
+
+
+def standalone(path: Path, root: Path, address: str) -> str:
     """A notebook that works away from the course's folder, given the book's address.
 
     A book that does not know its address can only ask for the wheel to be uploaded.
     """
-    notebook, wheel = chapters.read(path), wheel_name(version)
+    notebook = chapters.read(path)
     if address:
         page = urljoin(address, path.relative_to(root).as_posix())
-        code = SET_UP.format(upload="", wheel=urljoin(address, f"downloads/{wheel}"))
+        code = SET_UP.format(upload="", imports="", source=f'"-r", "{address}{REQUIREMENTS}"')
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = _linked_to_the_book(cell.source, page)
     else:
-        upload = "\n# First upload the wheel, from the book's front page, beside this notebook."
-        code = SET_UP.format(upload=upload, wheel=f"./{wheel}")
+        code = SET_UP.format(**UPLOADED)
     first = next(i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code")
     skip = {"slideshow": {"slide_type": "skip"}}
     notebook.cells.insert(first, nbformat.v4.new_code_cell(code, id="install", metadata=skip))

@@ -43,11 +43,12 @@ def watch(
         found.append(statistic(drawn))
         if step in STEPS:
             shown[step] = _table(drawn)
-    pile, every = as_numbers(found), pd.concat(shown)["value"]
-    edges = plot._bin_edges(pile, bool((pile % 1 == 0).all()))
+    pile, every = as_numbers(found), np.unique(pd.concat(shown)["value"])
 
     def picture(step: int = 1) -> None:
         axes = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
+        # Unseen, this gives every value or name the same place in every draw.
+        axes["B"].plot(every, np.zeros(len(every)), linestyle="none")
         if data is None:
             _dots(axes["B"], shown[step].assign(color=plot.BLUE))
         else:
@@ -57,10 +58,7 @@ def watch(
             for ax, table in zip("AB", _coloured(_table(data), shown[step]), strict=True):
                 _dots(axes[ax], table)
         axes["B"].set(title=f"{names[1]} {step:,}", xlabel=xlabel)
-        if pd.api.types.is_numeric_dtype(every):
-            axes["B"].update_datalim([(every.min(), 0), (every.max(), 0)])
-            axes["B"].autoscale_view()
-        _pile(axes["C"], pile[:step], edges, names[2])
+        _pile(axes["C"], pile, step, names[2])
         if mark is not None:
             plot.mark(mark, ax=axes["C"])
 
@@ -108,17 +106,19 @@ def _dots(ax: Axes, table: pd.DataFrame) -> None:
             height = 0.8 * stack / max(4, stack.max()) - row
             ax.scatter(values, height, s=np.clip(900 / len(table), 20, 90), c=group["color"], lw=0)
     ax.set_yticks(-np.arange(len(groups)), table["group"].unique())
-    ax.set_ylim(0.88 - len(groups), 1)
+    ax.set_ylim(1 - len(groups) - (0.12 if ax.collections else 0), 1)  # Dots need room below.
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
 
 
-def _pile(ax: Axes, pile: np.ndarray, edges: np.ndarray, name: str) -> None:
-    counts = np.histogram(pile, edges)[0]
-    latest = np.histogram(pile[-1:], edges)[0].argmax()
+def _pile(ax: Axes, pile: np.ndarray, step: int, name: str) -> None:
+    """The bins and the axis are those of the finished pile, so they hold still as it grows."""
+    bars: Any = plot.histogram(pile, ax=ax, xlabel=name, ylabel="Count").patches[0]
+    counts, edges = np.histogram(pile[:step], bars.get_data().edges)
+    bars.set_data(counts)
+    latest = np.histogram(pile[step - 1], edges)[0].argmax()
     top = 1.15 * max(8, counts.max())
-    plot.histogram(pile, bins=edges, ax=ax, xlabel=name, ylabel="Count", ylim=(0, top))
     width, middle = edges[1] - edges[0], edges[latest : latest + 2].mean()
     ax.bar(middle, 1, width, bottom=counts[latest] - 1, color=plot.BLACK)
     ax.plot(middle, counts[latest] + 0.06 * top, "v", color=plot.BLACK, markersize=9)
-    ax.set_title(f"This one gives {short(pile[-1])}")
+    ax.set(ylim=(0, top), title=f"This one gives {short(pile[step - 1])}")

@@ -2,13 +2,15 @@
 const narrow = matchMedia("screen and (max-aspect-ratio: 3/2)")
 const width = () => (narrow.matches && !/print-pdf/.test(location.search) ? 960 : 1280)
 
-// A slide that holds too much shrinks until all of it shows.
+// A lone table grows, short of wrapping. A slide that holds too much shrinks until all of it shows.
 function fit(page) {
-  const overflows = () =>
-    page.scrollHeight > page.clientHeight || page.scrollWidth > page.clientWidth
   const body = page.querySelector(".body")
-  body.style.zoom = 1
-  while (overflows() && body.style.zoom > 0.2) body.style.zoom -= 0.04
+  const table = !body.querySelector("pre, img") && body.querySelector("table")
+  for (let percent = table ? 180 : 100; percent >= 20; percent -= 4) {
+    body.style.zoom = percent / 100
+    if (percent > 100 && table.offsetWidth > 0.9 * body.offsetWidth) continue
+    if (page.scrollHeight <= page.clientHeight && page.scrollWidth <= page.clientWidth) break
+  }
 }
 const fitAll = () => document.querySelectorAll(".present .page, .pdf-page .page").forEach(fit)
 

@@ -68,6 +68,8 @@ class Outline:
         elif block.type == "html_block":  # Its closing tag may fall on another slide.
             self.note(re.sub("<[^>]*>", " ", text))
         else:
+            for formula in re.findall('<math[^>]* display="block".*?</math>', text, re.S):
+                self.show(formula, kind)
             self.note(text)
 
     def add_mark(self, choice: str, headline: str, body: str, rest: str) -> None:

@@ -2,11 +2,13 @@
 
 import re
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 from pygments import highlight
@@ -16,6 +18,7 @@ from pygments.lexers import PythonLexer
 from rosim.course.slides.player import PICTURES, as_player
 
 NARROW = "screen and (max-aspect-ratio: 3/2)"
+LEFT_BY_DRAWING = r"<(matplotlib\.|seaborn\.|Axes|\w+Container object)|^\[?Text\("
 
 
 def _maths(latex: str, options: dict[str, Any]) -> str:
@@ -30,6 +33,7 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # A dollar sign beside a space or a digit is money.
 _DOLLARS = {"allow_space": False, "allow_digits": False, "double_inline": True}
 _PARSER.use(dollarmath_plugin, renderer=_maths, **_DOLLARS)
+_PARSER.use(amsmath_plugin, renderer=lambda latex: _maths(latex, {"display_mode": True}))
 markdown, inline = _PARSER.render, _PARSER.renderInline
 
 
@@ -46,17 +50,21 @@ def block(node: SyntaxTreeNode) -> str:
 
 
 def in_parts(items: SyntaxTreeNode, most_words: int) -> list[str]:
-    """A list, cut into as many as it takes for each to be short."""
-    parts: list[list[str]] = []
-    words = most_words
-    for place, item in enumerate(items.children, int(items.attrs.get("start", 1))):
-        more = sum(len(token.content.split()) for token in item.to_tokens())
-        if words + more > most_words or not parts:
-            parts.append([])
-            words = 0
-        words += more
-        parts[-1].append(block(item).replace("<li>", f'<li value="{place}">', 1))
-    return [f"<{items.tag}>{''.join(part)}</{items.tag}>" for part in parts]
+    """A list, cut into as few short ones as it takes, and as evenly as it can be."""
+    sizes = [sum(len(t.content.split()) for t in item.to_tokens()) for item in items.children]
+    starts = min((_starts(sizes, limit) for limit in range(most_words + 1)), key=len)
+    numbered = enumerate(items.children, int(items.attrs.get("start", 1)))
+    html = [block(item).replace("<li>", f'<li value="{n}">', 1) for n, item in numbered]
+    parts = ["".join(html[start:end]) for start, end in pairwise([*starts, len(html)])]
+    return [f"<{items.tag}>{part}</{items.tag}>" for part in parts]
+
+
+def _starts(sizes: list[int], limit: int) -> list[int]:
+    starts = [0]
+    for place in range(1, len(sizes)):
+        if sum(sizes[starts[-1] : place + 1]) > limit:
+            starts.append(place)
+    return starts
 
 
 def code(source: str) -> str:
@@ -80,7 +88,7 @@ def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
             found.append(("", f'<img alt="{escape(text)}" src="data:{kind};base64,{data[kind]}">'))
         elif source := data.get("text/markdown") or data.get("text/latex"):
             found.append(("", markdown(source)))
-        elif text.strip() and not re.match(r"\[?<matplotlib\.|<Axes|Text\(", text):
+        elif text.strip() and not re.search(LEFT_BY_DRAWING, text):
             # Lines are sized to stay whole, but a lone sentence may wrap.
             lengths = [len(line) for line in text.splitlines()]
             columns = f"--columns: {max(lengths) if len(lengths) > 1 else min(*lengths, 44)}"

@@ -58,6 +58,22 @@ def test_a_models_names_are_counted(axes_at):
     assert [label.get_text() for label in axes_at(1)[0].texts] == ["1", "2"]
 
 
+def test_names_stand_on_the_axis_and_keep_their_places(axes_at):
+    draws = iter([["b"], *[["a", "b", "c"]] * 999])
+    watch(None, lambda rng: next(draws), len)
+    for step, places in {1: [1], 2: [0, 1, 2]}.items():
+        ax = axes_at(step)[0]
+        assert [bar.get_center()[0] for bar in ax.patches] == pytest.approx(places)
+        assert {bar.get_y() for bar in ax.patches} == {ax.get_ylim()[0]}
+
+
+def test_the_piles_axis_holds_still_when_the_first_share_is_zero(axes_at):
+    shares = iter(np.arange(1000) % 5 / 10)
+    watch(None, lambda rng: [next(shares)], np.mean)
+    first, last = (axes_at(step)[-1].get_xticks().tolist() for step in (1, 1000))
+    assert first == last
+
+
 def test_later_draws_stay_in_view(axes_at):
     watch(None, lambda rng: rng.standard_cauchy(3), np.median, rng=1)
     for step in STEPS[1:5]:

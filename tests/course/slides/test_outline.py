@@ -128,3 +128,33 @@ def test_bad_markup_is_explained(source, message):
 def test_aligned_equations_get_a_row_each():
     (slide,) = outline(text(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$"))
     assert slide.body.count("<mtr>") == 2
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["It is\n$$\nx^2\n$$\nso.", "It is $$x^2$$ so.", "It is\n\\begin{align}\nx^2\n\\end{align}"],
+)
+def test_a_displayed_formula_gets_a_slide_with_no_blank_line_before_it(source):
+    (slide,) = outline(text(f"## Part\n{source}"))
+    assert slide.body.count("<msup>") == 1
+    assert "It is" in slide.notes and "It is" not in slide.body
+
+
+def test_a_list_is_cut_evenly():
+    bodies = [slide.body for slide in outline(text(f"- {'word ' * 11}\n" * 5))]
+    assert [body.count("<li") for body in bodies] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("value", "body"),
+    [
+        ("(array([1.]),\n array([0., 1.]),\n <BarContainer object of 1 artists>)", "FIGURE"),
+        ("array([<Axes: >, <Axes: >], dtype=object)", "FIGURE"),
+        ("{'boxes': [<matplotlib.lines.Line2D at 0x1>]}", "FIGURE"),
+        ("Text(0.5, 1.0, 'Up')", "FIGURE"),
+        ("0.25", "0.25 FIGURE"),
+    ],
+)
+def test_what_a_drawing_call_returns_is_left_out(value, body):
+    returned = new_output("execute_result", {"text/plain": value})
+    assert slides(code("x", returned, figure("Up"))) == [("Up", body, "")]
