@@ -28,8 +28,9 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
+        only_local = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-gpu"]
+            executable_path=find_chromium(), args=["--disable-gpu", only_local]
         )
         yield browser
         browser.close()

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from book import chapters, contents, downloads, examples, figures, pages, runs, sliders
+from book import chapters, contents, downloads, examples, figures, pages, runs, search, sliders
 from book.glossary import glossary
 from rosim.course.slides import player
 from rosim.course.slides.deck import write_deck
@@ -25,6 +25,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("book_address", "", "")
     app.add_config_value("book_run", "*", "env")
     app.add_config_value("book_tools", "", "env")
+    app.add_search_language(search.English)
     app.connect("config-inited", configure)
     app.connect("env-get-outdated", lambda *_: [FRONT_PAGE, GLOSSARY])
     app.connect("env-before-read-docs", run_chapters)

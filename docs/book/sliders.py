@@ -23,7 +23,6 @@ def pictures_of(cell: NotebookNode) -> list[dict]:
 def save_pictures(run: NotebookNode, folder: Path) -> None:
     """For a chapter that has no deck to share them with."""
     sliders = [pictures for cell in run.cells for pictures in pictures_of(cell)]
-    folder.parent.mkdir(parents=True, exist_ok=True)
     player.save([frame for pictures in sliders for frame in pictures["frames"]], folder)
 
 

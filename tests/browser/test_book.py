@@ -1,11 +1,14 @@
-"""The web book, read in a browser. Only one chapter is run, since a run is slow."""
+"""The web book, read in a browser.
+
+The tests build a draft, in which only one chapter is run. To test a book that is already built,
+name its folder in ROSIM_BUILT_BOOK.
+"""
 
 import functools
 import importlib.util
 import inspect
 import io
 import os
-import re
 import subprocess
 import sys
 import threading
@@ -25,7 +28,8 @@ import rosim
 from rosim.course.commands.refresh import find_notebooks
 
 ROOT = Path(__file__).parents[2]
-BOOK = ROOT / "_build" / "tested-book"
+BUILT = os.environ.get("ROSIM_BUILT_BOOK")
+BOOK = ROOT / (BUILT or "_build/tested-book")
 CHAPTER = "notebooks/01_births.html"
 RUN = "notebooks/05_earnings_bootstrap.html"
 PHONE = {"width": 375, "height": 667}
@@ -50,36 +54,48 @@ class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *args):
         pass
 
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
 
 @pytest.fixture(scope="module")
 def site(need):
     need(importlib.util.find_spec("myst_nb"), "no book tools. Use: uv run --group book pytest")
     need(lab_driver.find_chromium() or firefox.find_firefox(), "no browser on the PATH")
+    if not BUILT:
+        build = [sys.executable, "-m", "sphinx", "-qW", "-Dbook_run=05", "-c", "docs", ".", BOOK]
+        subprocess.run(build, cwd=ROOT, check=True)
     handler = functools.partial(QuietHandler, directory=BOOK)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        address = f"http://127.0.0.1:{server.server_port}"
-        build = [sys.executable, "-m", "sphinx", "-qW", "-Dbook_run=05", "-c", "docs", ".", BOOK]
-        subprocess.run(build, cwd=ROOT, check=True, env=os.environ | {"ROSIM_BOOK_URL": address})
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield address + "/"
+        yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
 
+@pytest.fixture(scope="module")
+def tab(browser, site):
+    """One tab serves every test, so that the theme's scripts are fetched and compiled once."""
+    tab = browser.new_page(base_url=site, permissions=["clipboard-read", "clipboard-write"])
+    tab.set_default_timeout(lab_driver.PATIENCE * 1000)
+    return tab
+
+
 @pytest.fixture
-def page(browser, site):
+def page(tab, site):
     """A page that fails its test if it asks for anything that the book does not hold."""
-    page, strays = browser.new_page(base_url=site, viewport=lab_driver.SCREEN), []
-    page.set_default_timeout(lab_driver.PATIENCE * 1000)
+    tab.set_viewport_size(lab_driver.SCREEN)
+    tab.emulate_media(color_scheme="light", reduced_motion="reduce")
+    asked = set()
 
-    def refuse(route):
-        strays.append(route.request.url)
-        route.abort()
+    def note(request):
+        asked.add(request.url.partition("?")[0])
 
-    page.route(lambda url: not url.startswith(site), refuse)
-    page.on("response", lambda response: response.status < 400 or strays.append(response.url))
-    yield page
-    page.close()
-    assert [url for url in strays if not url.endswith("favicon.ico")] == []
+    tab.on("request", note)
+    yield tab
+    tab.remove_listener("request", note)
+    held = (url for url in asked if url.startswith(site) and (BOOK / url[len(site) :]).exists())
+    assert asked - {*held, site + "favicon.ico"} == set()
 
 
 def wait_for_maths(page):
@@ -104,9 +120,9 @@ def test_the_front_page_leads_to_every_notebook(page, site):
 
 @pytest.mark.parametrize("path", ["docs/index.html", RUN])
 def test_every_slider_moves_and_fetches_pictures_only_as_needed(page, path):
-    fetched = set()
-    page.on("request", lambda request: "/slides/" in request.url and fetched.add(request.url))
     page.goto(path)
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    fetched = [url for url in loaded if "/slides/" in url]
     players = page.locator(".rosim-player").all()
     assert 0 < len(fetched) <= len(players)
     for player in players:
@@ -139,20 +155,31 @@ def test_a_search_hit_quotes_the_passage_and_leads_to_it(page):
     expect(page.locator("p", has_text="Arbuthnot wrote up")).to_be_in_viewport()
 
 
+def test_a_search_for_p_value_finds_only_pages_that_say_it(page):
+    page.goto("search.html?q=p-values")
+    page.get_by_text("Search finished").wait_for()
+    found = page.locator("#search-results a").evaluate_all("all => all.map(a => a.pathname)")
+    assert "/notebooks/16_could_it_be_chance.html" in found
+    assert all(b"p-value" in (BOOK / path[1:]).read_bytes().lower() for path in found)
+
+
 def test_the_glossary_leads_to_a_terms_chapter(page):
     page.goto("docs/glossary.html")
     page.locator("dt:has-text('Monte Carlo error') + dd a").first.click()
     page.wait_for_url(f"**/{CHAPTER}")
 
 
-def test_drawing_code_is_folded_and_the_lesson_can_be_copied(page):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+def test_drawing_code_and_hints_are_folded_and_the_lesson_can_be_copied(page):
     page.goto(CHAPTER)
     shown = page.locator("article").inner_text()
     assert "rng.binomial" in shown
     assert "plt.title" not in shown
     page.get_by_text("Show the drawing code").first.click()
     assert "rosim.show()" in page.locator("article").inner_text()
+    hint = page.locator("article details", has_text="Hint").first
+    assert not hint.locator("p").first.is_visible()
+    hint.locator("summary").click()
+    assert hint.locator("p").first.is_visible()
     page.locator(".copybtn").first.click()
     assert "\nrosim.setup()\n" in page.evaluate("navigator.clipboard.readText()")
 
@@ -167,25 +194,12 @@ def test_an_exercise_leads_to_its_solution_and_back(page):
         assert ("solutions/" in page.url) == link.startswith("Solution")
 
 
-def test_maths_is_typeset(page):
+def test_maths_is_typeset_and_sits_on_the_line(page):
     page.goto(CHAPTER)
     wait_for_maths(page)
     formula = page.locator("div.math").first
     assert "\\" not in formula.inner_text()
     assert luminance(formula).min() < 0.2
-
-
-def test_a_hint_is_folded_until_it_is_clicked(page):
-    page.goto(CHAPTER)
-    hint = page.locator("article details", has_text="Hint").first
-    assert not hint.locator("p").first.is_visible()
-    hint.locator("summary").click()
-    assert hint.locator("p").first.is_visible()
-
-
-def test_inline_maths_sits_on_the_line(page):
-    page.goto(CHAPTER)
-    wait_for_maths(page)
     # An empty inline block stands on the baseline of whatever holds it.
     lift = page.locator("span.math.notranslate").first.evaluate("""formula => {
         const marks = [0, 1].map(() => document.createElement("span"));
@@ -208,8 +222,9 @@ def test_a_downloaded_chapter_installs_the_wheel_that_the_book_carries(page):
     install, *code = (cell for cell in notebook.cells if cell.cell_type == "code")
     original = nbformat.read((ROOT / CHAPTER).with_suffix(".ipynb"), 4)
     assert code == [cell for cell in original.cells if cell.cell_type == "code"]
-    address = re.search("wheel = '(http.+)'", install.source)[1]
-    wheel = zipfile.ZipFile(io.BytesIO(page.request.get(address).body()))
+    assert '"pip", "install"' in install.source
+    required = (BOOK / "downloads" / "requirements.txt").read_text(encoding="utf-8")
+    wheel = zipfile.ZipFile(BOOK / "downloads" / required.strip().rpartition("/")[2])
     assert {"rosim/data/arbuthnot.csv", "rosim/course/notebook/sliders.py"} < {*wheel.namelist()}
 
 
@@ -251,7 +266,6 @@ def test_the_reference_has_every_public_name(page):
 
 
 def test_the_references_examples_run_as_copied(page):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("docs/api.html")
     buttons = page.locator(".doctest .copybtn").all()
     assert len(buttons) > 10
@@ -287,6 +301,8 @@ def test_on_a_phone_messages_wrap_and_tables_keep_their_type(page):
     assert page.locator(".cell_output pre").evaluate_all(spill) == 0
     size = "all => Math.min(...all.map(each => parseFloat(getComputedStyle(each).fontSize)))"
     assert 14 <= page.locator("article td").evaluate_all(size) < 20
+    sentence = page.locator("table.table td p").first
+    assert sentence.bounding_box()["width"] > 140
 
 
 def test_on_a_phone_the_contents_close_after_a_choice(page):
@@ -312,7 +328,7 @@ def test_sliders_search_and_equations_work_in_firefox(need, site):
         page.goto(site + "search.html?q=christenings")
         page.wait_for_function("!!document.querySelector('a[href*=\"01_births.html#passage\"]')")
 
-        for path in with_equations("notebooks/*.html"):
-            page.goto(site + path.relative_to(BOOK).as_posix())
+        for path in (CHAPTER, "notebooks/13_dense_augmentation.html"):  # They have the widest.
+            page.goto(site + path)
             wait_for_maths(page)
-            assert page.evaluate(HIDDEN_SYMBOLS) == [], path.name
+            assert page.evaluate(HIDDEN_SYMBOLS) == [], path

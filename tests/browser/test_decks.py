@@ -21,6 +21,9 @@ CELLS = [
     new_code_cell(SLIDER),
     new_markdown_cell("<!-- slide: A formula -->\n\n$$\\frac{a}{\\sqrt{n}}$$"),
     new_code_cell("plt.figure(figsize=(12, 6))\nplt.plot([1, 2])\nplt.title('Up', size=6);"),
+    new_markdown_cell(
+        "<!-- slide: Roots -->\n\n| Sign | Meaning |\n|-|-|\n| $\\sqrt{n}$ | a root |"
+    ),
     new_markdown_cell("## Too much"),
     new_code_cell("print('many more words\\n' * 30)"),
 ]
@@ -101,7 +104,7 @@ def test_slides_fit_in_large_type_and_one_that_cannot_is_noticed(page, shape):
     screen = check_slides.SCREENS[shape]
     page.set_viewport_size(screen)
     page.wait_for_function(f"Reveal.getConfig().width === {screen['width']}")
-    *sound, full = [check_slides.measure(page, index) for index in range(5)]
+    *sound, full = [check_slides.measure(page, index) for index in range(6)]
     assert [fault for slide in sound for fault in check_slides.faults_of_size(slide)] == []
     assert list(check_slides.faults_of_words(sound)) == []
     assert full["outside"] <= 0
@@ -123,6 +126,11 @@ def test_a_fraction_is_set_as_one(page):
     assert below > above + 15
 
 
+def test_a_small_table_grows_and_its_words_start_at_the_left(page):
+    assert check_slides.measure(page, 4)["smallest"] >= 40
+    assert page.evaluate("getComputedStyle(document.querySelector('td')).textAlign") == "left"
+
+
 def test_it_asks_for_no_network_and_only_the_pictures_on_show(browser, deck):
     page, asked = browser.new_page(), []
     page.on("request", lambda request: asked.append(request.url))
@@ -130,6 +138,7 @@ def test_it_asks_for_no_network_and_only_the_pictures_on_show(browser, deck):
     assert {url.split(":")[0] for url in asked} <= {"file", "data"}
     assert sum(url.endswith(".png") for url in asked) == 2
     assert luminance(page.locator(".rosim-player img")).std() > 0.03
+    page.close()
 
 
 def test_the_speaker_sees_the_notes(browser, deck):
@@ -138,6 +147,7 @@ def test_the_speaker_sees_the_notes(browser, deck):
         page.keyboard.press("s")
     popup.value.get_by_text("Say hello.").wait_for()
     assert "Say hello." not in page.locator(".present .page").inner_text()
+    page.close()  # The speaker's view polls for as long as it is open.
 
 
 def test_the_key_for_printing_gives_a_page_for_each_slide(browser, deck):
@@ -146,4 +156,4 @@ def test_the_key_for_printing_gives_a_page_for_each_slide(browser, deck):
     page.keyboard.press("Control+p")
     page.wait_for_function("window.printed")
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 5
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 6

@@ -34,10 +34,11 @@ def page(lab, browser):
 
 @pytest.fixture(scope="module")
 def chapter(page):
-    """The page, with a chapter that has just been run."""
+    """The page, with a chapter that has just been run, and a setting changed."""
     driver.close_notebook(page)
     driver.open_notebook(page, CHAPTER)
     driver.run_all(page)
+    driver.use_dark_theme(page)
     return page
 
 
@@ -63,7 +64,6 @@ def test_a_chapter_runs(chapter):
 
 
 def test_tables_can_be_read_in_the_dark_theme(chapter):
-    driver.use_dark_theme(chapter)
     tables = ["<table" in str(cell.get("outputs")) for cell in driver.cells(chapter)]
     driver.go_to_cell(chapter, tables.index(True))
     assert is_light_on_dark(chapter.locator(".jp-mod-active .jp-OutputArea table").first)
@@ -114,6 +114,8 @@ def test_it_keeps_to_itself(lab, chapter):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a test cannot send Ctrl-C on Windows")
 def test_ctrl_c_stops_it():
+    # A shell's background job ignores Ctrl-C, and the server would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with driver.running_lab() as lab:
         assert get(lab, "api").status == 200
         lab.process.send_signal(signal.SIGINT)

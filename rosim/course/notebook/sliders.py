@@ -62,7 +62,12 @@ class Slider:
         values = {n: self.values[n][i] for n, i in zip(self.values, positions, strict=True)}
         fresh = {"rng": np.random.default_rng(self.seed)} if self.is_random else {}
         figure = _figure_of(self.draw, values | fresh)
-        _hold_axes(figure, self.limits)
+        self.limits = self.limits or [(ax.get_xlim(), ax.get_ylim()) for ax in figure.axes]
+        for ax, (xlim, ylim) in zip(figure.axes, self.limits, strict=False):
+            if ax.get_autoscalex_on():
+                ax.set_xlim(xlim)
+            if ax.get_autoscaley_on():
+                ax.set_ylim(ylim)
         settings = ", ".join(f"{name} = {_label(value)}" for name, value in values.items())
         figure.set_label(self.alt and f"{self.alt} Shown for {settings}.")
         return figure
@@ -119,13 +124,3 @@ def _figure_of(draw: Callable[..., Any], arguments: dict[str, Any]) -> Figure:
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-
-
-def _hold_axes(figure: Figure, limits: list[tuple[Any, Any]]) -> None:
-    if not limits:
-        limits.extend((ax.get_xlim(), ax.get_ylim()) for ax in figure.axes)
-    for ax, (xlim, ylim) in zip(figure.axes, limits, strict=False):
-        if ax.get_autoscalex_on():
-            ax.set_xlim(xlim)
-        if ax.get_autoscaley_on():
-            ax.set_ylim(ylim)

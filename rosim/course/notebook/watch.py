@@ -43,7 +43,7 @@ def watch(
         found.append(statistic(drawn))
         if step in STEPS:
             shown[step] = _table(drawn)
-    pile, every = as_numbers(found), np.unique(pd.concat(shown)["value"])
+    pile, every = as_numbers(found), np.unique(pd.concat(shown)["value"].dropna())
 
     def picture(step: int = 1) -> None:
         axes = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")

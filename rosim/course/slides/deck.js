@@ -20,21 +20,18 @@ addEventListener("keydown", event => {
   if (focus.closest(".rosim-player") && !["Tab", "Shift", "Enter"].includes(event.key)) {
     focus.blur()
   }
-  const inputs = [...Reveal.getCurrentSlide().querySelectorAll("input")]
+  const inputs = [...document.querySelectorAll(".present input")]
   const input = /[{}]/.test(event.key) ? inputs[1] : /[[\]]/.test(event.key) && inputs[0]
   if (input) {
     input.stepUp(/[[{]/.test(event.key) ? -1 : 1)
     input.dispatchEvent(new Event("input", { bubbles: true }))
   }
-}, true)
-
-// reveal.js lays out pages only in a view of its own, so the key for printing goes there.
-addEventListener("keydown", event => {
+  // reveal.js lays out pages only in a view of its own, so the key for printing goes there.
   if ((event.ctrlKey || event.metaKey) && event.key === "p" && !Reveal.isPrintView()) {
     event.preventDefault()
     location.search = "print-pdf&now"
   }
-})
+}, true)
 if (location.search.endsWith("&now")) Reveal.on("pdf-ready", () => setTimeout(print, 500))
 
 narrow.addEventListener("change", () => (Reveal.configure({ width: width() }), fitAll()))

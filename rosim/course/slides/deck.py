@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 import nbformat
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from rosim.course.commands.kernel import execute
 from rosim.course.commands.refresh import lacks_earnings
@@ -29,9 +30,7 @@ def run(path: Path) -> NotebookNode:
     """A fresh run with its pictures, or the saved one if the data would have to be downloaded."""
     notebook = nbformat.read(path, as_version=4)
     if not lacks_earnings(path):
-        notebook.cells.insert(
-            0, nbformat.v4.new_code_cell("%load_ext rosim.course.slides.pictures")
-        )
+        notebook.cells.insert(0, new_code_cell("%load_ext rosim.course.slides.pictures"))
         try:
             execute(notebook, path.parent)
         except (CellExecutionError, DeadKernelError) as error:
@@ -61,9 +60,9 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
 
     styles = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
     scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
-    page = Template(_read(HERE / "deck.html")).substitute(
+    page = Template((HERE / "deck.html").read_text("utf-8")).substitute(
         title=re.sub("<.*?>", "", outline.slides[0].headline if sections else ""),
-        style="".join([*map(_font, FONTS), *map(_read, styles)]),
+        style="".join([*map(_font, FONTS), *(style.read_text("utf-8") for style in styles)]),
         scripts="".join(map(_script, [*scripts, HERE / "deck.js"])),
         slides=re.sub(r' src="([^":]+)"', embed, "\n".join(sections)),
     )
@@ -73,10 +72,6 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
     player.save([frame for each in drawn if each for frame in each["frames"]], folder)
     write_whole(deck, page)
     return deck
-
-
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
 
 
 def _as_url(path: Path, kind: str) -> str:

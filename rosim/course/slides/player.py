@@ -45,7 +45,7 @@ def save(frames: list[dict[str, str]], folder: Path) -> None:
     """Write the pictures, and remove those that an earlier build left."""
     files = {_name(frame[shape]): frame[shape] for frame in frames for shape in SHAPES}
     for name, png in files.items():
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, base64.b64decode(png))
     for old in folder.glob("rosim-*.png"):
         if old.name not in files:

@@ -2,7 +2,6 @@
 
 import re
 from html import escape
-from itertools import pairwise
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -50,21 +49,23 @@ def block(node: SyntaxTreeNode) -> str:
 
 
 def in_parts(items: SyntaxTreeNode, most_words: int) -> list[str]:
-    """A list, cut into as few short ones as it takes, and as evenly as it can be."""
-    sizes = [sum(len(t.content.split()) for t in item.to_tokens()) for item in items.children]
-    starts = min((_starts(sizes, limit) for limit in range(most_words + 1)), key=len)
-    numbered = enumerate(items.children, int(items.attrs.get("start", 1)))
-    html = [block(item).replace("<li>", f'<li value="{n}">', 1) for n, item in numbered]
-    parts = ["".join(html[start:end]) for start, end in pairwise([*starts, len(html)])]
-    return [f"<{items.tag}>{part}</{items.tag}>" for part in parts]
+    """A list, cut into as few short ones as will do, and then as evenly as it can be."""
+    ways = (_cut(items, limit) for limit in range(most_words + 1))
+    parts = min(ways, key=lambda parts: (len(parts), -min(map(len, parts))))
+    return [f"<{items.tag}>{''.join(part)}</{items.tag}>" for part in parts]
 
 
-def _starts(sizes: list[int], limit: int) -> list[int]:
-    starts = [0]
-    for place in range(1, len(sizes)):
-        if sum(sizes[starts[-1] : place + 1]) > limit:
-            starts.append(place)
-    return starts
+def _cut(items: SyntaxTreeNode, most_words: int) -> list[list[str]]:
+    parts: list[list[str]] = []
+    words = most_words
+    for place, item in enumerate(items.children, int(items.attrs.get("start", 1))):
+        more = sum(len(token.content.split()) for token in item.to_tokens())
+        if words + more > most_words or not parts:
+            parts.append([])
+            words = 0
+        words += more
+        parts[-1].append(block(item).replace("<li>", f'<li value="{place}">', 1))
+    return parts
 
 
 def code(source: str) -> str:

@@ -140,9 +140,10 @@ def test_a_displayed_formula_gets_a_slide_with_no_blank_line_before_it(source):
     assert "It is" in slide.notes and "It is" not in slide.body
 
 
-def test_a_list_is_cut_evenly():
-    bodies = [slide.body for slide in outline(text(f"- {'word ' * 11}\n" * 5))]
-    assert [body.count("<li") for body in bodies] == [3, 2]
+@pytest.mark.parametrize(("lengths", "counts"), [([11] * 5, [3, 2]), ([20, 18, 10, 3], [2, 2])])
+def test_a_list_is_cut_evenly(lengths, counts):
+    items = "\n".join(f"- {'word ' * length}" for length in lengths)
+    assert [slide.body.count("<li") for slide in outline(text(items))] == counts
 
 
 @pytest.mark.parametrize(
