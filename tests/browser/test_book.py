@@ -95,7 +95,7 @@ def page(tab, site):
     yield tab
     tab.remove_listener("request", note)
     held = (url for url in asked if url.startswith(site) and (BOOK / url[len(site) :]).exists())
-    assert asked - {*held, site + "favicon.ico"} == set()
+    assert asked - {*held, site + "favicon.ico", "about:blank"} == set()
 
 
 def wait_for_maths(page):

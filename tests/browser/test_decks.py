@@ -126,6 +126,12 @@ def test_a_fraction_is_set_as_one(page):
     assert below > above + 15
 
 
+def test_a_root_sign_does_not_hang_below_the_line(page):
+    check_slides.measure(page, 4)
+    bottom = "document.querySelector('td {}').getBoundingClientRect().bottom".format
+    assert page.evaluate(f"{bottom('msqrt')} - {bottom('mi')}") < 14
+
+
 def test_a_small_table_grows_and_its_words_start_at_the_left(page):
     assert check_slides.measure(page, 4)["smallest"] >= 40
     assert page.evaluate("getComputedStyle(document.querySelector('td')).textAlign") == "left"
@@ -155,5 +161,6 @@ def test_the_key_for_printing_gives_a_page_for_each_slide(browser, deck):
     page.add_init_script("window.print = () => { window.printed = true }")
     page.keyboard.press("Control+p")
     page.wait_for_function("window.printed")
+    assert page.evaluate(f"{PICTURE}.currentSrc === {PICTURE}.src"), "the 4:3 picture, stretched"
     pdf = page.pdf(prefer_css_page_size=True)
     assert len(re.findall(rb"/Type /Page\b", pdf)) == 6

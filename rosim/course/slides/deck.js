@@ -1,6 +1,8 @@
 // A slide is 720 lines high, and as wide as suits the screen. render.py has the same query.
 const narrow = matchMedia("screen and (max-aspect-ratio: 3/2)")
-const width = () => (narrow.matches && !/print-pdf/.test(location.search) ? 960 : 1280)
+const printing = /print-pdf/.test(location.search)
+const width = () => (narrow.matches && !printing ? 960 : 1280)
+if (printing) document.querySelectorAll("picture source").forEach(x => (x.media = "not all"))
 
 // A lone table grows, short of wrapping. A slide that holds too much shrinks until all of it shows.
 function fit(page) {
@@ -27,7 +29,7 @@ addEventListener("keydown", event => {
     input.dispatchEvent(new Event("input", { bubbles: true }))
   }
   // reveal.js lays out pages only in a view of its own, so the key for printing goes there.
-  if ((event.ctrlKey || event.metaKey) && event.key === "p" && !Reveal.isPrintView()) {
+  if ((event.ctrlKey || event.metaKey) && event.key === "p" && !printing) {
     event.preventDefault()
     location.search = "print-pdf&now"
   }

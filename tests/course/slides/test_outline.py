@@ -137,7 +137,8 @@ def test_aligned_equations_get_a_row_each():
 def test_a_displayed_formula_gets_a_slide_with_no_blank_line_before_it(source):
     (slide,) = outline(text(f"## Part\n{source}"))
     assert slide.body.count("<msup>") == 1
-    assert "It is" in slide.notes and "It is" not in slide.body
+    assert "It is" in slide.notes
+    assert "It is" not in slide.body
 
 
 @pytest.mark.parametrize(("lengths", "counts"), [([11] * 5, [3, 2]), ([20, 18, 10, 3], [2, 2])])
