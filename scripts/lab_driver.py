@@ -16,6 +16,10 @@ PATIENCE = 180
 """Seconds to wait for anything. Only a failure waits this long."""
 
 PANEL = "jupyterapp.shell.currentWidget"
+# With no graphics card, a spinner takes a whole core for as long as it turns.
+NO_ANIMATION = """document.adoptedStyleSheets = [new CSSStyleSheet()]
+document.adoptedStyleSheets[0].replaceSync(
+  "*, ::before, ::after { animation: none !important; transition: none !important }")"""
 
 
 def find_chromium():
@@ -68,6 +72,7 @@ class Lab:
         info = self.info()
         page = browser.new_page(viewport=SCREEN)
         page.set_default_timeout(PATIENCE * 1000)
+        page.add_init_script(NO_ANIMATION)
         page.add_locator_handler(page.locator(".jp-Dialog"), dismiss)
         page.on("request", lambda request: self.requests.append(request.url))
         page.goto(f"{info['url']}?token={info['token']}")

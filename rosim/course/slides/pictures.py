@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from IPython.core.formatters import BaseFormatter
-from matplotlib.artist import setp
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -37,9 +36,11 @@ def _of_figure(figure: Figure) -> dict[str, Any]:
     texts = {ax.get_title(side) for ax in figure.axes for side in ("left", "center")} - {""}
     title = figure.get_suptitle() or (texts.pop() if len(texts) == 1 else "")
     lifted = [text for text in figure.findobj(Text) if title and text.get_text() == title]
-    setp(lifted, text="")
+    for text in lifted:
+        text.set_text("")
     frame = _frame(figure, 3.2 if title else 3.5)
-    setp(lifted, text=title)
+    for text in lifted:
+        text.set_text(title)
     return {"title": title, "controls": [], "start": [], "frames": [frame]}
 
 
