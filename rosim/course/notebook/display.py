@@ -82,24 +82,28 @@ def show(alt: str | None = None) -> None:
 
 def as_bundle(figure: Figure) -> dict[str, str]:
     """A figure's output: HTML for its alt text, PNG for LaTeX and PDF, and text to compare."""
-    png = base64.b64encode(_png(figure)).decode()
-    alt = html.escape(str(figure.get_label()) or caption(figure))
+    drawn, file = _draw(figure), io.BytesIO()
+    picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
+    # With a palette of 256 colours, the two copies in a notebook are smaller than one without.
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+    png = base64.b64encode(file.getvalue()).decode()
+    alt = html.escape(str(figure.get_label()) or caption(figure)).replace("\n", " ")
     size = f'width="{round(figure.get_figwidth() * 100)}" style="max-width: 100%"'
     image = f'<img alt="{alt}" {size} src="data:image/png;base64,{png}">'
     return {"text/html": image, "image/png": png, "text/plain": fingerprint(figure)}
 
 
-def _png(figure: Figure) -> bytes:
-    """Fine enough to stay sharp on a slide. `savefig` would lay the figure out a second time."""
+def _draw(figure: Figure) -> Image.Image:
+    """Sharp enough for a slide. `savefig` is slower, but takes in what spills over the edge."""
     canvas, dpi = figure.canvas, figure.dpi
     try:
         figure.set_dpi(150)
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+        whole = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox()])
+        if np.allclose(whole.size, figure.get_size_inches(), atol=0.02):
+            return Image.frombytes("RGBA", size, pixels)
+        figure.savefig(file := io.BytesIO(), format="png", dpi=150, bbox_inches=whole.padded(0.05))
+        return Image.open(file)
     finally:
         figure.set_canvas(canvas)
         figure.set_dpi(dpi)
-    drawn, file = Image.frombytes("RGBA", size, pixels), io.BytesIO()
-    picture = Image.alpha_composite(Image.new("RGBA", size, "white"), drawn).convert("RGB")
-    # With a palette of 256 colours, the two copies in a notebook are smaller than one without.
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
-    return file.getvalue()

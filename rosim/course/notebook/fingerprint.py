@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -43,16 +42,12 @@ def _parts(figure: Figure) -> Iterator[Any]:
         yield from (text.get_text() for text in legend.get_texts())
     insets: list[Any] = [inset for ax in figure.axes for inset in ax.child_axes]
     for ax in figure.axes + insets:
-        yield from _frame(ax)
+        yield from (ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale())
+        # Ticks that hold numbers depend on the layout. Ticks that hold names are content.
+        names = (label.get_text() for label in ax.get_xticklabels() + ax.get_yticklabels())
+        yield from (name for name in names if name[:1].isalpha())
         for artist in [*ax.lines, *ax.patches, *ax.collections, *ax.images, *ax.texts]:
             yield from _drawn(artist)
-
-
-def _frame(ax: Axes) -> Iterator[Any]:
-    yield from (ax.get_xlim(), ax.get_ylim(), ax.get_xscale(), ax.get_yscale())
-    # Ticks that hold numbers depend on the layout. Ticks that hold names are content.
-    names = (label.get_text() for label in ax.get_xticklabels() + ax.get_yticklabels())
-    yield from (name for name in names if name[:1].isalpha())
 
 
 def _drawn(artist: Artist) -> Iterator[Any]:

@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
 from PIL import Image
 
 from rosim.course.notebook.display import aligned, as_bundle, table_html
@@ -58,6 +59,22 @@ def as_html(figure):
 def test_alt_text_stays_text():
     figure = plt.figure(label='A "tall" <b>bar</b>')
     assert 'alt="A &quot;tall&quot; &lt;b&gt;bar&lt;/b&gt;"' in as_html(figure)
+
+
+def test_alt_text_is_one_line_so_that_markdown_keeps_the_picture():
+    page = MarkdownIt().render(as_html(plt.figure(label="First.\n\nSecond.")))
+    assert re.fullmatch(r'<img alt="First. +Second."[^>]*>', page)
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+@pytest.mark.parametrize("place", [(1.1, 0.5), (-0.3, 0.5), (0.5, 1.1), (0.5, -0.3)])
+def test_what_lies_past_the_figures_edge_is_shown(place, layout):
+    figure, _ = plt.subplots(figsize=(2, 1), layout=layout)
+    figure.text(*place, "■", color="red", size=20)
+    bundle = as_bundle(figure)
+    picture = Image.open(io.BytesIO(base64.b64decode(bundle["image/png"])))
+    assert (np.array(picture.convert("RGB")) == (255, 0, 0)).all(axis=2).sum() > 500
+    assert 'width="200"' in bundle["text/html"]  # nbval compares it, so no font may change it.
 
 
 def test_with_no_alt_text_the_titles_stand_in():
