@@ -70,25 +70,23 @@ def cache_folder() -> Path:
 def _download_earnings() -> Path:
     import pooch
 
-    logger = pooch.get_logger()
-    level = logger.level
-    logger.setLevel("WARNING")  # Its message would put a local path in the notebook's output.
+    pooch.get_logger().setLevel("WARNING")  # Its news would put a local path in the notebook.
     try:
         return Path(pooch.retrieve(EARNINGS_URL, EARNINGS_SHA256, "earnings.csv", cache_folder()))
     except (OSError, ValueError) as error:
         cause = type(error).__name__ if isinstance(error, OSError) else "wrong checksum"
-        changed = "".join(
+        faults = "".join(
             f"\n{file} is another file, or has been changed, perhaps by a spreadsheet."
             for file in _copies()
         )
+        if (named := os.environ.get("ROSIM_DATA")) and not Path(named).expanduser().exists():
+            faults += f"\nROSIM_DATA is {named!r}, and there is no such file or folder."
         raise OSError(
             "The 1990 earnings survey is not bundled, because its source states no licence, and "
             f"downloading it failed ({cause}).\nGet it on any machine from {EARNINGS_URL}\nThen "
             f"put it, as earnings.csv, beside this notebook or in {cache_folder()}, or name it in "
-            f"the environment variable ROSIM_DATA.{changed}"
+            f"the environment variable ROSIM_DATA.{faults}"
         ) from error
-    finally:
-        logger.setLevel(level)
 
 
 def expand_trials(counts: pd.DataFrame, *, successes: str, trials: str) -> pd.DataFrame:

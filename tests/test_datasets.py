@@ -118,13 +118,13 @@ def server(cache, monkeypatch):
 def test_earnings_are_downloaded_once_and_quietly(server, cache, monkeypatch):
     logged = []
     monkeypatch.setattr(pooch.get_logger(), "handle", logged.append)
-    level = pooch.get_logger().level
+    pooch.get_logger().setLevel("INFO")
     assert datasets.local_earnings() is None
     for _ in range(2):
         assert datasets.load("earnings")["earn"].tolist() == [1, 2]
     assert server.n_requests == 1
     assert datasets.local_earnings() == cache / "earnings.csv"
-    assert (logged, pooch.get_logger().level) == ([], level)
+    assert logged == []
 
 
 @pytest.mark.parametrize(
@@ -172,6 +172,15 @@ def test_each_place_that_the_error_names_works(
     monkeypatch.setenv("ROSIM_DATA", variable)
     assert datasets.load("earnings").to_dict("list") == {"earn": [1, 2], "male": [0, 1]}
     assert (datasets.path("earnings"), server.n_requests) == (tmp_path / file, 0)
+
+
+@pytest.mark.parametrize(("named", "lost"), [("nowhere.csv", True), (".", False), ("", False)])
+def test_a_rosim_data_that_leads_nowhere_is_named(server, monkeypatch, named, lost):
+    monkeypatch.setenv("ROSIM_DATA", named)
+    server.status = 404
+    with pytest.raises(OSError, match="downloading it failed") as caught:
+        datasets.load("earnings")
+    assert (f"ROSIM_DATA is {named!r}, and there is no such" in str(caught.value)) == lost
 
 
 def test_an_empty_rosim_data_leads_on_to_the_cache(server, cache, tmp_path, monkeypatch):
