@@ -37,4 +37,6 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install --quiet --upgrade --target .uv uv
+      - name: Download the survey, without which chapter 6 is skipped
+        run: .uv/bin/uv run --locked python -c "import rosim; rosim.datasets.path('earnings')"
       - run: .uv/bin/uv run --locked .ci/colab/run
