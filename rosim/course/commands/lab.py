@@ -40,6 +40,7 @@ def main(words: list[str]) -> int:
         print("Keep this window open while you work. Ctrl-C stops JupyterLab.", flush=True)
         # Terminals and kernels inherit this, so `rosim verify` works with nothing activated.
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+        os.chdir(folder)  # Terminals open here, whatever the root is.
         LabApp.launch_instance([*course_options(folder), *options])
     return 0
 

@@ -61,6 +61,12 @@ def test_jupyterlabs_terminals_find_rosim_when_the_output_is_redirected(launches
     assert os.path.dirname(found) == sysconfig.get_path("scripts")
 
 
+def test_jupyterlabs_terminals_open_beside_the_notebooks(launches, monkeypatch):
+    monkeypatch.setattr(lab.LabApp, "launch_instance", lambda _: launches.extend(os.listdir()))
+    assert main(["lab"]) == 0
+    assert set(NAMES) <= set(launches)
+
+
 def test_jupyters_log_does_not_bury_our_news(launches):
     assert main(["lab"]) == 0
     server = ServerApp()
