@@ -52,12 +52,17 @@ def read_workbook(path: Path, names: list[str], sheet: str | None) -> tuple[pd.D
     return cells.mask(cells == "").infer_objects(), f"sheet {tab!r}, header in row {at + 1}"
 
 
+def decode(path: Path) -> charset_normalizer.CharsetMatch | None:
+    """A file's text and its encoding. What can be UTF-8 nearly always is."""
+    readings = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=100)
+    return max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+
+
 def read_text(
     path: Path, numbers: list[str], labels: list[str], decimal: str | None
 ) -> tuple[pd.DataFrame, str, str | None]:
     """The cells of a text file, where its header is, and its decimal mark if the top shows it."""
-    readings = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=100)
-    decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+    decoded = decode(path)
     if decoded is None or path.suffix.lower() in (".sav", ".dta", ".rds", ".numbers", ".zip"):
         raise ValueError(f"{path.name} is not a table that rosim reads. Save it as CSV UTF-8.")
     text = str(decoded)

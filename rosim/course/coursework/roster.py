@@ -6,11 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from rosim.course.coursework.mark import Marks
 from rosim.course.coursework.questions import id_key
 from rosim.course.coursework.sets import ProblemSet
+from rosim.tables.sheets import decode
 
 POINTS = "Points Possible"  # Canvas has this row above its students.
 
@@ -18,9 +17,9 @@ POINTS = "Points Possible"  # Canvas has this row above its students.
 class Roster:
     def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
         self.replace = replace
-        decoded = charset_normalizer.from_path(path).best()
+        decoded = decode(path)
         if decoded is None or not re.search(r"\w", text := str(decoded)):
-            raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV.")
+            raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV UTF-8.")
         self.encoding = {"ascii": "utf_8"}.get(decoded.encoding, decoded.encoding)
         self.bom = "\ufeff" * (decoded.bom and self.encoding == "utf_8")
         tables = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
