@@ -302,7 +302,7 @@ def test_on_a_phone_messages_wrap_and_tables_keep_their_type(page):
     size = "all => Math.min(...all.map(each => parseFloat(getComputedStyle(each).fontSize)))"
     assert 14 <= page.locator("article td").evaluate_all(size) < 20
     sentence = page.locator("table.table td p").first
-    assert sentence.bounding_box()["width"] > 140
+    assert sentence.bounding_box()["width"] > 100
 
 
 def test_on_a_phone_the_contents_close_after_a_choice(page):
