@@ -19,7 +19,6 @@ OTHER_DRAWS = not np.__version__.startswith(tuple(f"{series}." for series in SAM
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
-    config.option.nbval_lax |= OTHER_DRAWS
     matplotlib.use("agg")
     # Kernels inherit these. A progress bar depends on the machine's speed, and a notebook runs in
     # its own folder, where a relative path to the earnings file would lead nowhere.
@@ -34,11 +33,17 @@ def pytest_configure(config):
         nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **sockets)
 
 
+def pytest_collectstart(collector):
+    """Only the course's notebooks were saved with another NumPy. A test's own are compared."""
+    if OTHER_DRAWS and collector.path.is_relative_to(Path(__file__).parent / "notebooks"):
+        collector.compare_outputs = False
+
+
 def pytest_terminal_summary(terminalreporter):
     if OTHER_DRAWS:
         terminalreporter.line(
-            f"NumPy {np.__version__} draws other numbers than {SAME_DRAWS[-1]}, so notebooks were "
-            "run, but their outputs were not compared."
+            f"NumPy {np.__version__} draws other numbers than {SAME_DRAWS[-1]}, so the saved "
+            "outputs of the course's notebooks are not compared."
         )
 
 
