@@ -113,7 +113,9 @@ def studentized(found: Evidence, level: float) -> np.ndarray:
 
 def guarded(found: Evidence, level: float) -> np.ndarray:
     """The percentile interval, with either end moved out to where a guard reaches further."""
-    ends = np.array([method(found, level) for method in (percentile, *guards(found))])
+    methods = guards(found)
+    methods += [percentile] * (expanded not in methods)  # The expanded interval holds it.
+    ends = np.array([method(found, level) for method in methods])
     return np.array([ends[:, 0].min(), ends[:, 1].max()])
 
 

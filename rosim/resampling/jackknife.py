@@ -31,8 +31,12 @@ class Pulls:
         """False if no unit matters by itself, as with the median of heaped data."""
         self.pull = pull / (largest or 1)  # so that no square overflows or vanishes
         self._squares = self.pull**2 * size / np.maximum(size - 1, 1)
-        self._total = float(self.repeats @ self._squares)
+        self._total = self._sum(self._squares)
         self.se = float(largest * np.sqrt(self._total))
+
+    def _sum(self, values: np.ndarray) -> float:
+        """Over all the units. A matrix product would wake threads that then compete with ours."""
+        return float(np.einsum("i,i", self.repeats, values))
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -42,13 +46,13 @@ class Pulls:
     @cached_property
     def shortfall(self) -> float:
         """The bootstrap's variance is too small by this factor, most of all in small strata."""
-        return self._total / (self.repeats @ self.pull**2)
+        return self._total / self._sum(self.pull**2)
 
     @cached_property
     def skew(self) -> float:
         """A sixth of the estimate's skewness, which BCa calls the acceleration."""
-        squares = self.repeats * self.pull**2
-        return float(squares @ self.pull / squares.sum() ** 1.5 / 6) if self.any else 0.0
+        squares = self.pull**2
+        return self._sum(squares * self.pull) / self._sum(squares) ** 1.5 / 6 if self.any else 0.0
 
     @cached_property
     def freedom(self) -> float:
@@ -56,7 +60,7 @@ class Pulls:
 
         A squared se is too large on average, by just enough to add 2.
         """
-        unevenness = self.repeats @ self.shares**2 - 1 / self.repeats.sum()
+        unevenness = self._sum(self.shares**2) - 1 / self.repeats.sum()
         return max(2 / max(unevenness, 1e-300) - 2, 2)
 
 

@@ -18,6 +18,8 @@ from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
 from rosim.stats.base import Statistic, Undefined
 from rosim.stats.function import as_statistic, quietly
 
+IS_OLD_PANDAS = pd.__version__.startswith("2.")
+
 
 def as_sample(data: Any) -> Data:
     """The user's data, checked, and safe from later changes to theirs."""
@@ -36,7 +38,8 @@ def as_sample(data: Any) -> Data:
     if len(sample) < 2 or sample.size == 0:
         have = "only one observation" if sample.size else "no observations"
         raise ValueError(f"The data have {have}. At least two rows are needed.")
-    return sample.copy()
+    # From pandas 3 on, a table that shares another's memory copies it when either is changed.
+    return sample.copy() if isinstance(sample, np.ndarray) else sample.copy(deep=IS_OLD_PANDAS)
 
 
 def _are_samples(items: tuple | list) -> bool:

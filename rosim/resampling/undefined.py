@@ -49,7 +49,9 @@ def check_lone_unit(
         return  # That has an error of its own.
     # A given unit is absent from at least a quarter of all resamples, unless it is a stratum.
     is_stratum = units.strata is not None and units.strata.sizes.min() == 1
-    is_suspect = is_stratum or np.isfinite(draws.values.sum(axis=0)).mean() < 0.8
+    is_suspect = (
+        is_stratum or 5 * np.count_nonzero(np.isnan(draws.values[0])) > draws.values.shape[1]
+    )
     if is_suspect and 0 < np.isnan(jackknife().values).any(axis=0).mean() < 1:
         raise ValueError(
             f"The statistic cannot be computed without one particular {units.name}, as when a "

@@ -43,8 +43,8 @@ class Comparison(Statistic):
 
     def work_out(self, data: Data) -> None:
         self.rows, self.n_rows = self.rows_in(data), len(data)
-        pairs = zip(self.groups, self.rows, strict=True)
-        self.parts = first, second = [self._part(data, group, rows) for group, rows in pairs]
+        needed, pairs = self.needed(data), zip(self.groups, self.rows, strict=True)
+        self.parts = first, second = [self._part(data, needed, *pair) for pair in pairs]
         if first.names is not None and not first.names.equals(second.names):
             raise ValueError(
                 f"The two groups give different values, {listed(first.names)} and "
@@ -68,7 +68,7 @@ class Comparison(Statistic):
             for name, inner_rows, leaf in part.leaves()
         ]
 
-    def _part(self, data: Data, group: Any, rows: np.ndarray) -> Statistic:
+    def _part(self, data: Data, needed: Data, group: Any, rows: np.ndarray) -> Statistic:
         if len(rows) == 0:
             labels = listed(as_groups(get_column(data, self.by))[1])
             raise ValueError(
@@ -76,15 +76,14 @@ class Comparison(Statistic):
                 "with quotes where they have them."
             )
         try:
-            return self.inner.on(take(self.needed(data), rows))
+            return self.inner.on(take(needed, rows))
         except ValueError as error:
             raise ValueError(f"In the group {self.by} == {group!r}: {error}") from error
 
     def needed(self, data: Data) -> Data:
         """Rows are quicker to take from one column than from a table."""
         if len(self.inner.wanted) == 1 and isinstance(data, pd.DataFrame):
-            column = get_column(data, self.inner.wanted[0])
-            return pd.Series(column.array, name=column.name, copy=False)  # type: ignore[union-attr]
+            return get_column(data, self.inner.wanted[0])
         return data
 
     def of(self, resample: Data) -> Any:

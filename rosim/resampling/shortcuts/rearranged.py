@@ -166,7 +166,7 @@ def two_groups(statistic: Any, null: Arrangements) -> Threaded | None:
     def totals(rng: Rng, k: int) -> np.ndarray:
         keys = random_bits(rng, k * n, np.uint32).reshape(k, n)
         chosen = keys <= np.partition(keys, m - 1, axis=1)[:, m - 1, None]
-        first = table @ chosen.T.astype(float)
+        first = np.vecdot(table[:, None], chosen.astype(float))
         if (tied := first[0] != m).any():  # Keys tied at the cut. The first term counts the rows.
             first[:, tied] = totals(rng, int(tied.sum()))
         return first

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -28,10 +28,11 @@ class Threaded(Batches):
         np.empty(16_000_000, dtype=np.uint8)
         is_heavy = self.work * n_sims >= 1_000_000  # Otherwise threads cost more than they save.
         size = min(self.size, (n_sims + 1) // 2) if is_heavy else self.size
-        jobs = replace(self, size=size).jobs(n_sims, rng)
+        jobs = Batches(self.draw, size).jobs(n_sims, rng)
         # Every thread holds its own temporary arrays, so wide draws get few.
         most = n_jobs if n_jobs and n_jobs > 0 else min(8, max(2, 2_000_000 // self.work))
-        with one_blas_thread(), _threads(min(most, usable_cores()) if is_heavy else 1) as each:
+        blas = one_blas_thread() if self.work > 50 else nullcontext()  # It takes time to set.
+        with blas, _threads(min(most, usable_cores()) if is_heavy else 1) as each:
             yield from progress(each(_ignoring_nan, jobs), len(jobs), "resampling")
 
 

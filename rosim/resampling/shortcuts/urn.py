@@ -118,7 +118,9 @@ def _by_pairs(rng: Rng, piece: np.ndarray, n_draws: np.ndarray) -> np.ndarray:
 
 def random_bits(rng: Rng, n: int, dtype: Any) -> np.ndarray:
     """n random whole numbers of any size that `dtype` holds, cut from 64-bit ones."""
-    return rng.integers(2**64, size=n * dtype().nbytes // 8 + 1, dtype=np.uint64).view(dtype)[:n]
+    if isinstance(rng.bit_generator, np.random.MT19937):  # Its raw numbers have only 32 bits.
+        rng = np.random.default_rng(rng.integers(2**63))
+    return np.asarray(rng.bit_generator.random_raw(n * dtype().nbytes // 8 + 1)).view(dtype)[:n]
 
 
 def _tally(terms: list[np.ndarray], most: int) -> tuple[list[np.ndarray], np.ndarray | None]:
