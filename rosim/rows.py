@@ -87,7 +87,10 @@ def has_labels(data: Data) -> bool:
     """Whether the rows have an index that does more than number them from 0."""
     if isinstance(data, np.ndarray):
         return False
-    return data.index.name is not None or not data.index.equals(pd.RangeIndex(len(data)))
+    index, n = data.index, len(data)
+    if isinstance(index, pd.RangeIndex) and index.name is None:
+        return range(index.start, index.stop, index.step) != range(n)
+    return index.name is not None or not index.equals(pd.RangeIndex(n))
 
 
 def take(data: Data, rows: np.ndarray) -> Any:

@@ -56,10 +56,10 @@ def prepare(data: Any, statistic: Any, scheme: Scheme) -> tuple[Data, Statistic,
     scheme.check(units, worked.columns, worked.categories)
     if isinstance(scheme, OwnScheme):
         scheme = replace(scheme, keeps_labels=_needs_labels(worked, data))
-    if isinstance(scheme, RowScheme) and not isinstance(data, np.ndarray):
-        data = (
-            _labelled(data, units) if _needs_labels(worked, data) else data.reset_index(drop=True)
-        )
+    if isinstance(scheme, RowScheme) and _needs_labels(worked, data):
+        data = _labelled(data, units)
+    elif isinstance(scheme, RowScheme) and has_labels(data):
+        data = data.reset_index(drop=True)
     if isinstance(scheme, Clusters) and worked.is_function:
         # The resample that holds each cluster once, under new numbers, must give the estimate.
         once = scheme.renumbered(data.copy(), units, units.n - 1 - units.of_row)

@@ -43,16 +43,16 @@ def draws(statistic: Any, scheme: Any, units: Any) -> Threaded | None:
 
 def _quantiles(statistic: Any, rng: Rng, k: int, sizes: Any) -> np.ndarray:
     """The quantile of k resamples of these sizes."""
-    m, ordered = np.maximum(sizes, 1), statistic.ordered
+    m, ordered, n = np.maximum(sizes, 1.0), statistic.ordered, len(statistic.ordered)
     places: list[np.ndarray] = []
 
     def ranked(rank: Any) -> np.ndarray:
+        rank = rank.astype(float)
         if not places:
-            places.append(rng.beta(rank + 1, m - rank, size=k))
+            places.append(n * rng.beta(rank + 1, m - rank, size=k))
         else:  # Asked next for the value above. Where the rank is the same, it gets no weight.
-            gap = np.exp(rng.standard_exponential(k) / (rank - m))
-            places.append(1 - (1 - places[0]) * gap)
-        return ordered.take((places[-1] * len(ordered)).astype(np.intp), mode="clip")
+            places.append(n - (n - places[0]) * np.exp(rng.standard_exponential(k) / (rank - m)))
+        return ordered.take(places[-1].astype(np.intp), mode="clip")
 
     values = interpolate(ranked, m, statistic.q)
     values[sizes == 0] = np.nan
