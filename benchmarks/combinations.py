@@ -40,8 +40,8 @@ SCHEMES = {
     "Two stages": schemes.Clusters("school", within=True),
     "Blocks": schemes.Blocks(10),
     "Stationary": schemes.Blocks(10, "stationary"),
-    "Residuals": schemes.Residuals("y ~ x + z"),
-    "Wild": schemes.Residuals("y ~ x + z", wild=True),
+    "Residuals": schemes.Residuals("y ~ x + z + g"),
+    "Wild": schemes.Residuals("y ~ x + z + g", wild=True),
 }
 
 
@@ -111,7 +111,7 @@ def main():
     parser.add_argument("--memory", action="store_true")
     options = parser.parse_args()
     data, measure = make_data(options.rows), megabytes if options.memory else milliseconds
-    everything(make_data(100), STATISTICS["ols"], schemes.Rows(), 100)  # Imports do not count.
+    everything(make_data(100), STATISTICS["ols"], schemes.Rows(), 10_000)  # Imports do not count.
     print("| | " + " | ".join(SCHEMES) + " |\n|---|" + "---|" * len(SCHEMES))
     for name, statistic in STATISTICS.items():
         cells = [

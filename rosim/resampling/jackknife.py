@@ -8,8 +8,8 @@ import numpy as np
 
 from rosim.columns import Data
 from rosim.progress import progress
-from rosim.resampling.batches import collect, run
-from rosim.rows import take
+from rosim.resampling.batches import batch_size, collect, run
+from rosim.rows import take_each
 from rosim.schemes.base import OwnScheme, Scheme, Units
 from rosim.stats.base import Statistic
 
@@ -115,8 +115,11 @@ def jackknife_of(
 def _by_deletion(
     data: Data, statistic: Statistic, n_jobs: int | None, labels: np.ndarray, n: int
 ) -> np.ndarray:
-    def without(label: int) -> list:
-        return [statistic.of(take(data, np.flatnonzero(labels != label)))]
+    def without(some: range) -> list:
+        rests = take_each(data, [np.flatnonzero(labels != label) for label in some])
+        return [statistic.of(rest) for rest in rests]
 
-    values = run((partial(without, label) for label in range(n)), n_jobs)
-    return collect(progress(values, n, "jackknife"), len(statistic.estimate), n).values
+    size = batch_size(data, 4 * n)
+    jobs = [partial(without, range(n)[start : start + size]) for start in range(0, n, size)]
+    batches = progress(run(jobs, n_jobs), len(jobs), "jackknife")
+    return collect(batches, len(statistic.estimate), n).values

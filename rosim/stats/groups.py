@@ -130,8 +130,9 @@ class ratio(Comparison):
 
     def formula(self, first: Any, second: Any) -> Any:
         # 0.1 + 0.2 - 0.3 is not quite 0 in floats, but it is no divisor.
-        is_zero = (1e-13 * np.abs(self.parts[1].estimate).squeeze() >= np.abs(second).T).T
-        return first / np.where(is_zero | np.isinf(second), np.nan, second)
+        size, tiny = np.abs(second).T, 1e-13 * np.abs(self.parts[1].estimate).squeeze()
+        is_divisor = ((tiny < size) & (size < np.inf)).T
+        return first / (second if is_divisor.all() else np.where(is_divisor, second, np.nan))
 
     def work_out(self, data: Data) -> None:
         super().work_out(data)

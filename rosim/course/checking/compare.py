@@ -86,9 +86,9 @@ def _divergence(p: np.ndarray, q: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def _resamples(m: int, size: int, seed: int) -> list[np.ndarray]:
-    """Every student's reference is resampled alike, so the rows are drawn once."""
+    """Every student's reference is resampled alike, and a quantile is quicker on sorted values."""
     rng = np.random.default_rng(seed)
-    return [rng.integers(m, size=size).astype(np.int32) for _ in range(500)]
+    return [np.sort(rng.integers(m, size=size).astype(np.int32)) for _ in range(500)]
 
 
 def limits(

@@ -102,9 +102,8 @@ def _dots(ax: Axes, table: pd.DataFrame) -> None:
             heights, edges = np.histogram(values, 30)
             ax.stairs(0.8 * heights / heights.max() - row, edges, baseline=-row, fill=True)
         else:
-            stack = group.groupby(
-                pd.cut(values, 40) if len(values) > 20 else values, observed=True
-            ).cumcount()
+            places = pd.cut(values, 40) if len(values) > 20 else values
+            stack = group.groupby(places, observed=True).cumcount()
             height = 0.8 * stack / max(4, stack.max()) - row
             ax.scatter(values, height, s=np.clip(900 / len(table), 20, 90), c=group["color"], lw=0)
     ax.set_yticks(-np.arange(len(groups)), table["group"].unique())
