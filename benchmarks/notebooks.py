@@ -70,7 +70,9 @@ def measure_run(path):
 def measure_sliders(path):
     if re.search(r"rosim\.(slider|watch)\(", path.read_text(encoding="utf-8")):
         tools = "\n".join(inspect.getsource(function) for function in (sweep, watch_sliders))
-        first = f"import itertools, statistics, time\n{tools}\n_sweeps = watch_sliders()"
+        code = f"import itertools, statistics, time\n{tools}\nsweeps = watch_sliders()"
+        # In a namespace of their own, since a chapter may have a variable called `time`.
+        first = f"_tools = {{}}\nexec({code!r}, _tools)\n_sweeps = _tools['sweeps']"
         for row in run_between(first, path, "print(_sweeps)"):
             yield row, row[2] <= MILLISECONDS and row[-1] == "steady"
 
