@@ -106,8 +106,8 @@ class Shuffles(Arrangements):
         blocks = np.zeros(len(data), dtype=int) if within is None else group_by(data, within).codes
         self.clusters = None if clusters is None else group_by(data, clusters)
         if self.clusters:
-            self.first_rows = self.clusters.order[self.clusters.starts]
-            kinds, blocks = self._per_cluster(kinds, column), self._per_cluster(blocks, within)
+            kinds = _per_cluster(self.clusters, kinds, column)
+            blocks = _per_cluster(self.clusters, blocks, within)
         self.kinds, self.blocks = kinds, Groups(blocks)
         alike = np.bincount(as_groups(blocks * (kinds.max() + 1) + kinds)[0])
         self.count = _exp(_log_factorials(self.blocks.sizes) - _log_factorials(alike))
@@ -125,16 +125,6 @@ class Shuffles(Arrangements):
         if column is None:
             self.supposing = "the values came in no particular order"
         self.supposing += " within each group" * (within is not None)
-
-    def _per_cluster(self, codes: np.ndarray, name: Any) -> np.ndarray:
-        if (codes[self.first_rows][self.clusters.codes] != codes).any():  # type: ignore[union-attr]
-            raise ValueError(
-                f"{name!r} varies within a cluster, so whole clusters cannot carry it. Shuffle the "
-                "column that was assigned. If it was assigned row by row, write within= in place "
-                "of clusters=. If a label such as class 1 recurs in several schools, name both "
-                "columns: clusters=['school', 'class']."
-            )
-        return codes[self.first_rows]
 
     def draw(self, rng: Rng, k: int) -> np.ndarray:
         blocks, n = self.blocks, len(self.kinds)
@@ -168,7 +158,19 @@ class Shuffles(Arrangements):
 
     def _rows(self, donors: np.ndarray) -> np.ndarray:
         """From the unit that each unit takes its value from, to the same for rows."""
-        return self.first_rows[donors][..., self.clusters.codes] if self.clusters else donors
+        clusters = self.clusters
+        return clusters.first_rows[donors][..., clusters.codes] if clusters else donors
+
+
+def _per_cluster(clusters: Groups, codes: np.ndarray, name: Any) -> np.ndarray:
+    if not clusters.agree_on(codes):
+        raise ValueError(
+            f"{name!r} varies within a cluster, so whole clusters cannot carry it. Shuffle the "
+            "column that was assigned. If it was assigned row by row, write within= in place "
+            "of clusters=. If a label such as class 1 recurs in several schools, name both "
+            "columns: clusters=['school', 'class']."
+        )
+    return codes[clusters.first_rows]
 
 
 def _log_factorials(numbers: np.ndarray) -> float:

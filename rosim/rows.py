@@ -30,6 +30,14 @@ class Groups:
         """Row numbers, group by group. Group g begins at `starts[g]`."""
         return np.argsort(self.codes, kind="stable")
 
+    @cached_property
+    def first_rows(self) -> np.ndarray:
+        return self.order[self.starts]
+
+    def agree_on(self, values: np.ndarray) -> bool:
+        """Whether all the rows of each group have the same one of these values."""
+        return bool((values[self.first_rows][self.codes] == values).all())
+
     def split(self, values: np.ndarray) -> list[np.ndarray]:
         """One number for each row, as one array for each group."""
         return np.split(values[self.order], self.starts[1:])

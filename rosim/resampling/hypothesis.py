@@ -169,6 +169,5 @@ def _tested_values(statistic: Statistic, ways: Arrangements | None) -> tuple[Any
         "assigned at random, or use bootstrap's interval."
     )
     keeps_level = isinstance(ways, Shuffles)
-    return np.array([n != "Intercept" or not keeps_level for n in names]), [remark] * (
-        len(others) > 1
-    )
+    tested = np.array([name != "Intercept" or not keeps_level for name in names])
+    return tested, [remark] * (len(others) > 1)

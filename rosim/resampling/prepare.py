@@ -75,9 +75,9 @@ def _inner_groups(data: Data, statistic: Statistic, units: Any) -> Iterator[tupl
         if name in units.groups.columns[-1:] or column.dtype.kind == "f" or column.hasnans:
             continue
         inner = group_by(data, name)
-        is_inside = (units.of_row[inner.order[inner.starts]][inner.codes] == units.of_row).all()
-        renumbered = with_column(data.copy(), name, -1 - inner.codes)
-        if is_inside and 2 * len(inner) <= len(data) and gives_estimate(statistic, renumbered):
+        if 2 * len(inner) > len(data) or not inner.agree_on(units.of_row):
+            continue
+        if gives_estimate(statistic, with_column(data.copy(), name, -1 - inner.codes)):
             yield name, inner
 
 

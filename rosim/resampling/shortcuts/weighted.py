@@ -232,8 +232,7 @@ def _keeps_absorbed_groups(statistic: Any, scheme: Any, units: Any) -> bool:
         return True
     if type(scheme) is not Clusters or scheme.within:
         return False
-    groups = group_by(statistic.terms.left.data, statistic.absorb)
-    return all(np.ptp(clusters) == 0 for clusters in groups.split(units.of_row))
+    return group_by(statistic.terms.left.data, statistic.absorb).agree_on(units.of_row)
 
 
 def reach(values: np.ndarray) -> float:
