@@ -35,9 +35,22 @@ def faults(notebook):
             found.add("exempt from nbval")
         if cell.cell_type == "markdown" and "![](" in cell.source:
             found.add("no alt text")
+        found.update(fold_faults(cell))
         for output in cell.get("outputs", []):
             found.update(output_faults(output))
     return found
+
+
+def fold_faults(cell):
+    """The book and the decks fold by the tag, JupyterLab and Colab each by a key of its own."""
+    tagged = "hide-input" in cell.metadata.get("tags", [])
+    in_lab = cell.metadata.get("jupyter", {}).get("source_hidden", False)
+    in_colab = cell.metadata.get("cellView") == "form"
+    if not tagged == in_lab == in_colab:
+        yield "not folded everywhere"
+    # JupyterLab shows the first line of a folded cell.
+    if tagged and not cell.source.startswith("# "):
+        yield "fold with no comment"
 
 
 def output_faults(output):
@@ -72,6 +85,11 @@ def ran(*outputs, count=1, source="x", **metadata):
     return new_code_cell(source, execution_count=count, outputs=list(outputs), metadata=metadata)
 
 
+def folded(source="# Draw the girls\nx", **changes):
+    metadata = {"tags": ["hide-input"], "jupyter": {"source_hidden": True}, "cellView": "form"}
+    return ran(source=source, **metadata | changes)
+
+
 def printed(text, name="stdout"):
     return new_output("stream", name=name, text=text)
 
@@ -98,6 +116,10 @@ def figure(alt):
         ([new_markdown_cell("![](girls.png)")], "no alt text"),
         ([ran(source="# NBVAL_IGNORE_OUTPUT\nx")], "exempt from nbval"),
         ([ran(tags=["nbval-skip"])], "exempt from nbval"),
+        ([folded(tags=[])], "not folded everywhere"),
+        ([folded(jupyter={})], "not folded everywhere"),
+        ([folded(cellView="code")], "not folded everywhere"),
+        ([folded(source="x")], "fold with no comment"),
     ],
 )
 def test_each_fault_is_caught(cells, fault):
@@ -111,3 +133,7 @@ def test_saved_widget_state_is_caught():
 def test_a_sound_notebook_has_no_faults():
     cells = [ran(figure("A mound near 195.")), ran(printed("girls/births = 0.49"), count=2)]
     assert faults(new_notebook(cells=cells)) == set()
+
+
+def test_a_cell_that_is_folded_everywhere_has_no_faults():
+    assert faults(new_notebook(cells=[folded()])) == set()
