@@ -15,26 +15,28 @@ from pathlib import Path
 
 import numpy as np
 
-from rosim.course.coursework.questions import Paper
+from rosim.course.coursework.questions import Problem
 from rosim.course.coursework.record import Record
 from rosim.course.coursework.sets import bundled, bundled_files
-from rosim.course.coursework.trial import answer, try_question
+from rosim.course.coursework.trial import try_question
 from rosim.course.coursework.written import PLACEHOLDER
 
 
-def handed_in(paper, rng):
+def handed_in(problem_set, name, rng):
     """The real notebook with a 300 KB figure and a written answer. A third of answers are wrong."""
-    records = [Record.of(paper)]
-    for k in range(1, len(paper.problem_set.tasks) + 1):
-        question = paper.question(k)
-        done = exercise = question._exercise
+    records = [Record.of(problem_set, name)]
+    for k in range(1, len(problem_set.tasks) + 1):
+        problem = Problem(problem_set, k, name)
+        done = exercise = problem.exercise
         if exercise.mistakes and rng.random() < 1 / 3:
             done = exercise.made_with(rng.choice(exercise.mistakes))
-        summary = exercise.read(answer(done, rng))
-        records.append(Record.of(paper, question=k, answer=summary, numbers=question._digest))
+        summary = exercise.read(done.answer(rng))
+        records.append(
+            Record.of(problem_set, name, question=k, answer=summary, numbers=problem.digest)
+        )
     bundles = [record.as_output("") for record in records]
     bundles.append({"image/png": rng.bytes(150_000).hex()})
-    template = next(files("rosim.notebooks").glob(f"coursework/{paper.problem_set.name}_*.ipynb"))
+    template = next(files("rosim.notebooks").glob(f"coursework/{problem_set.name}_*.ipynb"))
     essay = "The errors partly cancel, so the total varies less than its parts suggest. " * 3
     notebook = json.loads(template.read_text(encoding="utf-8").replace(PLACEHOLDER, essay))
     outputs = [{"output_type": "display_data", "data": bundle} for bundle in bundles]
@@ -49,7 +51,7 @@ def seconds_to_mark(problem_set, n_students):
         Path(folder, "class.csv").write_text("\n".join(["Username", *ids]))
         with zipfile.ZipFile(Path(folder, "all.zip"), "w", zipfile.ZIP_DEFLATED, True, 1) as packed:
             for name in ids:
-                packed.writestr(f"{name}.ipynb", handed_in(Paper(problem_set, name), rng))
+                packed.writestr(f"{name}.ipynb", handed_in(problem_set, name, rng))
         command = ["mark", "all.zip", "--roster", "class.csv", "--feedback", "pages"]
         start = time.perf_counter()
         subprocess.run(

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from sphinx.util import logging
 
 from book import chapters
-from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.ipynb import lacks_earnings
 from rosim.course.slides.deck import run
 from rosim.files import write_whole
 

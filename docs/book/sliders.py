@@ -7,7 +7,7 @@ from nbformat.v4 import new_output
 
 from book import listings
 from book.chapters import ConventionError
-from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.ipynb import lacks_earnings
 from rosim.course.slides import player
 
 PHONE = "(max-width: 600px)"

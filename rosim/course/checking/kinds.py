@@ -42,6 +42,10 @@ class Exercise(ABC):
     mistakes: Sequence[Mistake] = ()
 
     @abstractmethod
+    def answer(self, rng: np.random.Generator) -> Any:
+        """What a learner who does just as the exercise does would hand in."""
+
+    @abstractmethod
     def read(self, answer: Any) -> Summary:
         """All that judging needs of an answer. Raises Unreadable."""
 
@@ -104,14 +108,13 @@ class Simulated(Exercise):
         # Naming a mistake needs less precision than passing an answer, and there are several.
         return replace(replace(self, mistakes=(), n_reference=2 * self.n), **mistake.changes)
 
-    def answer_from(self, draws: np.ndarray) -> Any:
-        """What a learner with these draws hands in."""
-        return draws
-
 
 @dataclass(frozen=True)
 class Draws(Simulated):
     """The answer is at least `n` draws, and their whole distribution is checked."""
+
+    def answer(self, rng: np.random.Generator) -> Any:
+        return self.draw(rng, self.n)
 
     def read(self, answer: Any) -> Summary:
         draws = getattr(answer, "draws", answer)  # A bootstrap result.
@@ -160,17 +163,20 @@ class Numbers(Exercise):
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest that pass."""
 
+    @property
+    def size(self) -> int:
+        return len(self.limits[0])
+
     def read(self, answer: Any) -> Summary:
-        size = len(self.limits[0])
-        wanted = "one number" if size == 1 else f"{size} numbers"
+        wanted = "one number" if self.size == 1 else f"{self.size} numbers"
         numbers = as_answer(answer.rate if isinstance(answer, Coverage) else answer, wanted)
-        if len(numbers) != size:
+        if len(numbers) != self.size:
             raise Unreadable(f"This exercise wants {wanted}, but you gave {len(numbers):,}.")
         return {"numbers": numbers.tolist()}
 
     def could_have_read(self, summary: Any) -> bool:
         numbers = summary.get("numbers", []) if isinstance(summary, dict) else []
-        return is_number_list(numbers) and len(numbers) == len(self.limits[0])
+        return is_number_list(numbers) and len(numbers) == self.size
 
     def distance(self, summary: Summary) -> float:
         low, high = self.limits
@@ -207,8 +213,8 @@ class Estimate(Simulated, Numbers):
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
         return limits(self.statistic, self.reference, self.n, SEED + 1)
 
-    def answer_from(self, draws: np.ndarray) -> Any:
-        return self.statistic(draws)
+    def answer(self, rng: np.random.Generator) -> Any:
+        return self.statistic(self.draw(rng, self.n))
 
     def read(self, answer: Any) -> Summary:
         if isinstance(answer, Coverage) and (n := len(answer.intervals)) < self.n:
@@ -238,3 +244,6 @@ class Exact(Numbers):
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
         margin = (0.005 * np.abs(self.truth) if self.within is None else self.within) + 1e-9
         return self.truth - margin, self.truth + margin
+
+    def answer(self, rng: np.random.Generator) -> Any:
+        return self.truth

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.course.checking.kinds import Exact, Exercise, Mistake, Summary
+from rosim.course.checking.kinds import Estimate, Exact, Exercise, Mistake, Summary
 
 
 def false_failures(exercise: Exercise, repeats: int, fresh: int, rng: np.random.Generator) -> float:
@@ -36,4 +36,4 @@ def _answers(exercise: Any, repeats: int, fresh: int, rng: Any) -> Iterator[Summ
     pool = np.concatenate(runs)
     for i in range(repeats):
         draws = runs[i] if i < len(runs) else pool[rng.integers(len(pool), size=exercise.n)]
-        yield exercise.read(exercise.answer_from(draws))
+        yield exercise.read(exercise.statistic(draws) if isinstance(exercise, Estimate) else draws)

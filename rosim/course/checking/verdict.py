@@ -43,4 +43,5 @@ class Verdict:
         )
 
     def _heading(self) -> str:
-        return (self.label and f"{self.label}: ") + LOOKS[self.status][0]
+        words = LOOKS[self.status][0]
+        return f"{self.label}: {words}" if self.label else words

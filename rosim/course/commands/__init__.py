@@ -1,1 +1,1 @@
-"""The `rosim` command. Each subcommand is a module whose `main` takes its words."""
+"""The `rosim` command. Each subcommand is a module whose `run` takes the parsed arguments."""

@@ -1,35 +1,26 @@
 """`rosim assign`: try a problem set on many IDs, and make the student's copy."""
 
-import argparse
+from argparse import Namespace
 from pathlib import Path
 
 import nbformat
 
-from rosim.course.commands.mark import check_out
-from rosim.course.coursework import handout
+from rosim.course.coursework import excerpt, handout
 from rosim.course.coursework.sets import load
 from rosim.course.coursework.trial import try_question
-from rosim.files import write_whole
+from rosim.files import check_out, write_whole
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="rosim assign",
-        description="Try a problem set on many IDs, and make the student's copy.",
-    )
-    parser.add_argument("file", type=Path, metavar="FILE", help="the set, as a Python file")
-    parser.add_argument("--out", type=Path, help="default: FILE's name with .ipynb")
-    parser.add_argument("--ids", type=int, default=100, help="how many to try (default: 100)")
-    parser.add_argument("--force", action="store_true", help="replace the notebook if it exists")
-    args = parser.parse_args(words)
-    check_out(out := args.out or Path(f"{args.file.stem}.ipynb"), [".ipynb"], args.force)
-    problem_set, forms = load(args.file), []
+def run(args: Namespace) -> int:
+    out = args.out or Path(f"{args.file.stem}.ipynb")
+    check_out(out, args.force, [".ipynb"])
+    problem_set = load(args.file)
     for number in range(1, len(problem_set.tasks) + 1):
         trial = try_question(problem_set, number, max(args.ids, 2))
-        print(f"Question {number}: {trial}.", *trial.warnings(), sep="\n  Warning: ")
-        forms.append(trial.form)
-    code, names = handout.student_code(problem_set, args.file.read_text("utf-8-sig"), forms)
-    handout.confirm(problem_set, code)
+        print(f"Question {number}: {trial}.")
+        for warning in trial.warnings():
+            print(f"  Warning: {warning}")
+    code, names = excerpt.student_code(problem_set, args.file.read_text("utf-8-sig"))
     write_whole(out, nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n")
     print(f"Hand out {out}. It is for {'practice' if problem_set.practice else 'marks'}.")
     if not problem_set.practice:

@@ -8,15 +8,12 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from rosim.course.commands.kernel import load
+from rosim.course.ipynb import COURSE, load
 from rosim.files import write_whole
 
-COURSE = Path(str(files("rosim.notebooks"))).resolve()
 RECORD = ".rosim.json"
 # The first release kept no record, so this stands in for it. It never changes.
 FIRST_RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
@@ -27,44 +24,59 @@ INCIDENTAL |= {"kernelspec", "language_info", "scrolled", "trusted", "widgets"}
 
 def course() -> list[str]:
     patterns = ("*.ipynb", "solutions/*.ipynb", "coursework/*.ipynb")
-    return [p.relative_to(COURSE).as_posix() for x in patterns for p in sorted(COURSE.glob(x))]
+    paths = [path for pattern in patterns for path in sorted(COURSE.glob(pattern))]
+    return [path.relative_to(COURSE).as_posix() for path in paths]
 
 
-def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> Iterator[str]:
-    """Update the folder and add the `fresh` notebooks, yielding what the user must know."""
+def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
+    """Update the folder and add the `fresh` notebooks, printing what the user must know."""
     record = _read_record(folder) | choices
     _save(folder, record)  # Or a first copy that stops half way would look like deleted files.
     given = record["given"]
     for name in course():
-        path, latest = folder / name, digest(COURSE, name)
-        theirs = digest(folder, name)
-        untouched = theirs in (latest, given.get(name), FIRST_RELEASE.get(name))
-        wanted = name in fresh or _chosen(name, record)
-        if not path.exists():
-            if name not in fresh and (name in given or not wanted):
-                continue
-            _copy(name, path)
-        elif choices and not wanted:
-            if untouched:
-                path.unlink()
-                given.pop(name, None)
-            yield f"{name} is removed." if untouched else f"{name} holds your work, so it stays."
-            continue
-        elif theirs != latest:
-            if untouched and os.access(path, os.W_OK):
-                _copy(name, path)
-                yield f"{name} is updated."
-            elif name in fresh:
-                spares = (path.with_stem(f"{path.stem}_fresh{n}") for n in itertools.count(1))
-                _copy(name, spare := next(spare for spare in spares if not spare.exists()))
-                yield f"{spare.name} is now beside your {name}."
-            elif theirs == "damaged" or given.get(name) != latest:
-                news = "cannot be read" if theirs == "damaged" else "has a newer version"
-                cure = f'rosim lab "{folder}" --fresh {name}'
-                yield f"{name} {news}. To add ours, run in JupyterLab's terminal:\n    {cure}"
-                continue
-        given[name] = latest
+        is_wanted = name in fresh or _chosen(name, record)
+        if not (folder / name).exists():
+            if name in fresh or (is_wanted and name not in given):
+                _give(name, folder / name, given)
+        elif is_wanted or not choices:
+            _renew(folder, name, given, name in fresh)
+        elif digest(folder, name) in _our_versions(name, given):
+            (folder / name).unlink()
+            given.pop(name, None)
+            print(f"{name} is removed.")
+        else:
+            print(f"{name} holds your work, so it stays.")
     _save(folder, record)
+
+
+def _renew(folder: Path, name: str, given: dict[str, str], is_asked_for: bool) -> None:
+    """Replace a notebook that is out of date, unless it holds work. Then ours goes beside it."""
+    path, theirs, latest = folder / name, digest(folder, name), digest(COURSE, name)
+    if theirs == latest:
+        given[name] = latest
+    elif theirs in _our_versions(name, given) and os.access(path, os.W_OK):
+        _give(name, path, given)
+        print(f"{name} is updated.")
+    elif is_asked_for:
+        spares = (path.with_stem(f"{path.stem}_fresh{n}") for n in itertools.count(1))
+        spare = next(spare for spare in spares if not spare.exists())
+        _give(name, spare, given)
+        print(f"{spare.name} is now beside your {name}.")
+    elif theirs == "damaged" or given.get(name) != latest:
+        news = "cannot be read" if theirs == "damaged" else "has a newer version"
+        print(f"{name} {news}. To add ours, run in JupyterLab's terminal:")
+        print(f'    rosim lab "{folder}" --fresh {name}')
+
+
+def _give(name: str, target: Path, given: dict[str, str]) -> None:
+    target.parent.mkdir(exist_ok=True)
+    write_whole(target, (COURSE / name).read_bytes())
+    given[name] = digest(COURSE, name)
+
+
+def _our_versions(name: str, given: dict[str, str]) -> set[str | None]:
+    """A notebook with one of these digests holds no one's work."""
+    return {digest(COURSE, name), given.get(name), FIRST_RELEASE.get(name)}
 
 
 def digest(folder: Path, name: str) -> str:
@@ -77,7 +89,7 @@ def digest(folder: Path, name: str) -> str:
     for cell in notebook.cells:
         answers = cell.get("outputs") if name.startswith("coursework/") else None
         if cell.source.strip() or answers:  # Running the last cell adds an empty one.
-            extras = [x or None for x in (cell.get("attachments"), answers)]
+            extras = [cell.get("attachments") or None, answers or None]
             work.append([cell.cell_type, cell.source, _deliberate(cell.metadata), extras])
     return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
 
@@ -117,8 +129,3 @@ def _save(folder: Path, record: dict[str, Any]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not path.exists() or path.read_bytes() != text:
         write_whole(path, text)
-
-
-def _copy(name: str, target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    write_whole(target, (COURSE / name).read_bytes())

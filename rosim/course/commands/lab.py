@@ -1,42 +1,36 @@
 """`rosim lab`: copy the course to a working folder and open JupyterLab there."""
 
-import argparse
 import itertools
 import os
 import re
 import shlex
 import sysconfig
+from argparse import Namespace
 from importlib.resources import files
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
-from rosim.course.commands.folder import COURSE, course, update
+from rosim.course.commands.folder import course, update
+from rosim.course.ipynb import COURSE
+
+CHAPTER_SPAN = re.compile(r" *(\d+)(?:-(\d+))? *")  # 11, or 0-5
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="rosim lab",
-        usage="rosim lab [FOLDER] [options]",
-        description="Copy the course to FOLDER (default: ./rosim-course), and open it in "
-        "JupyterLab. A notebook that you have changed is never touched.",
-        epilog="Other options, such as --no-browser and --port 9000, go to JupyterLab.",
-    )
-    add = parser.add_argument
-    add("--chapters", type=_chapters, metavar="0-5,11", help="these only, or all; remembered")
-    add("--solutions", action=argparse.BooleanOptionalAction, help="remembered too")
-    add("--fresh", type=_notebooks, default=[], metavar="NAME", help="get a notebook again")
-    add("--copy-only", action="store_true", help="do not start JupyterLab")
-    ours, rest = parser.parse_known_args(words)
-    folder, options = split_folder(rest)
+def run(args: Namespace) -> int:
+    folder, options = split_folder(args.others)
     if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file. Name a folder for your copy of the course.")
-    choices = {"chapters": ours.chapters, "solutions": ours.solutions}
+    choices: dict[str, object] = {}
+    if args.chapters is not None:
+        choices["chapters"] = "all" if args.chapters == "all" else _chapters(args.chapters)
+    if args.solutions is not None:
+        choices["solutions"] = args.solutions
+    fresh = _notebooks(args.fresh) if args.fresh else []
     if folder != COURSE:  # An author edits the course itself.
-        for news in update(folder, {k: v for k, v in choices.items() if v is not None}, ours.fresh):
-            print(news)
+        update(folder, choices, fresh)
     print(f"Your copy of the course is in {folder}.", flush=True)
-    if not (ours.copy_only or ours.fresh):
+    if not (args.copy_only or fresh):
         print("Keep this window open while you work. Ctrl-C stops JupyterLab.", flush=True)
         # Terminals and kernels inherit this, so `rosim verify` works with nothing activated.
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
@@ -45,21 +39,22 @@ def main(words: list[str]) -> int:
     return 0
 
 
-def _chapters(text: str) -> list[int] | str:
+def _chapters(text: str) -> list[int]:
     last = max(int(name[:2]) for name in course() if name[:2].isdigit())
-    parts = [re.fullmatch(r" *(\d+)(?:-(\d+))? *", part) for part in text.split(",")]
-    spans = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
-    if len(spans) == len(parts) and all(low <= high <= last for low, high in spans):
-        return sorted({number for low, high in spans for number in range(low, high + 1)})
-    if text != "all":
-        raise argparse.ArgumentTypeError(f"give chapters from 0 to {last}, as in 0-5,11, or all")
-    return text
+    numbers: set[int] = set()
+    for part in text.split(","):
+        span = CHAPTER_SPAN.fullmatch(part)
+        if not span or not int(span[1]) <= int(span[2] or span[1]) <= last:
+            raise ValueError(f"For --chapters, give some from 0 to {last}, as in 0-5,11, or all.")
+        numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return sorted(numbers)
 
 
 def _notebooks(text: str) -> list[str]:
-    if found := [name for name in course() if Path(name).is_relative_to(text)]:
-        return found
-    raise argparse.ArgumentTypeError(f"name a notebook, such as {course()[1]}, or solutions")
+    found = [name for name in course() if Path(name).is_relative_to(text)]
+    if not found:
+        raise ValueError(f"For --fresh, name a notebook, such as {course()[1]}, or solutions.")
+    return found
 
 
 def split_folder(words: list[str]) -> tuple[Path, list[str]]:
@@ -67,16 +62,16 @@ def split_folder(words: list[str]) -> tuple[Path, list[str]]:
     folders: list[str] = []
     options: list[str] = []
     for before, word in itertools.pairwise(["", *words]):
-        (options if word.startswith("-") or _takes_value(before) else folders).append(word)
+        is_value = before.startswith("-") and "=" not in before
+        if word.startswith("-") or (is_value and before.lstrip("-") not in LabApp.flags):
+            options.append(word)
+        else:
+            folders.append(word)
     if len(folders) > 1:
         raise ValueError(
             f"Give one folder, not {len(folders)}: {folders}. A name with a space needs quotes."
         )
     return Path(folders[0] if folders else "rosim-course").expanduser().resolve(), options
-
-
-def _takes_value(word: str) -> bool:
-    return word.startswith("-") and "=" not in word and word.lstrip("-") not in LabApp.flags
 
 
 def course_options(folder: Path) -> list[str]:
@@ -90,7 +85,7 @@ def course_options(folder: Path) -> list[str]:
         "--Application.log_level=WARN",  # Or our news scrolls away. The address is still shown.
         "--ServerApp.allow_root=True",
         "--ServerApp.answer_yes=True",
-        "--ServerApp.kernel_spec_manager_class=rosim.course.commands.kernel.ThisPython",
+        "--ServerApp.kernel_spec_manager_class=rosim.course.kernel.ThisPython",
         "--MappingKernelManager.transport_encryption=auto",
         f"--ServerApp.terminado_settings=shell_command={shlex.quote(shell)}",
         f"--LabApp.user_settings_dir={folder / '.jupyter' / 'settings'}",

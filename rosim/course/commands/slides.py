@@ -1,39 +1,22 @@
-"""Make a deck of slides from each notebook."""
+"""`rosim slides`: make a deck from each notebook."""
 
-import argparse
 import sys
+from argparse import Namespace
 from pathlib import Path
 
-import nbformat
-
-from rosim.course.commands.folder import COURSE
-from rosim.course.commands.refresh import NO_EARNINGS, find_notebooks, lacks_earnings
-from rosim.course.slides.deck import run, write_deck
+from rosim.course.ipynb import COURSE, NO_EARNINGS, find_notebooks, lacks_earnings
+from rosim.course.slides import deck
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="rosim slides", description="Run each notebook and make a deck of slides from it."
-    )
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        type=Path,
-        metavar="NOTEBOOK",
-        help="a notebook, or a folder of them (default: ./rosim-course, or else the chapters)",
-    )
-    parser.add_argument(
-        "--out", type=Path, default=Path("slides"), metavar="FOLDER", help="(default: ./slides)"
-    )
-    args = parser.parse_args(words)
+def run(args: Namespace) -> int:
     status = 0
     course = Path("rosim-course") if Path("rosim-course").is_dir() else COURSE
     for path in _notebooks(args.paths or [course]):
         try:
-            print(write_deck(run(path), path, args.out), flush=True)
+            print(deck.write_deck(deck.run(path), path, args.out), flush=True)
             if lacks_earnings(path):
                 print(f"  It has the saved pictures and no sliders, because {NO_EARNINGS}.")
-        except (ValueError, nbformat.ValidationError) as error:
+        except ValueError as error:
             print(f"{path}: FAILED, so its slides were not made\n{error}", file=sys.stderr)
             status = 1
     return status

@@ -1,6 +1,5 @@
 """`rosim verify`: run a copy of a notebook in a clean kernel, and compare it with the saved one."""
 
-import argparse
 import copy
 import difflib
 import json
@@ -8,26 +7,28 @@ import os
 import re
 import shutil
 import tempfile
-from pathlib import Path
+from argparse import Namespace
+from pathlib import Path, PurePath
 
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from rosim.course.commands.kernel import execute, load, quoted
-from rosim.course.commands.refresh import without_widgets
 from rosim.course.coursework.mark import readiness
 from rosim.course.coursework.record import code_cells, fields_in, parse_notebook
+from rosim.course.ipynb import load, without_widgets
+from rosim.course.kernel import RunFailed, execute, quoted
 
 MAX_FILES, MAX_BYTES = 10_000, 10**9
 CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)
+PATH_UPWARDS = re.compile(r"""["'](?:\.\.[/\\"']+)+""")  # The start of "../../data.csv".
 # Addresses in memory, the clock in a statsmodels summary, and what %time and %timeit print.
 NEVER_REPEATS = re.compile(
     r"0x[0-9a-fA-F]{6,}|Date: +(\w{3}, \d\d \w{3} \d{4}|[\d-]{10} \d\d:\d\d)|Time: +\d\d:\d\d:\d\d"
     r"|^(CPU times|Wall time): .*|^.* per loop \(mean .*",
     re.MULTILINE,
 )
-# Each kernel prints a set of strings in an order of its own.
+# The inside of {'a', 'b'}. Each kernel prints a set of strings in an order of its own.
 SET = re.compile(r"(?<=\{)(?:'[^'\n]*'|[^{}:'\n])*(?=\})")
+SHORT_LINE = re.compile(r".{1,100}|^$", re.MULTILINE)
 DIFFERS = (
     "In a clean kernel, this cell's output differs from the saved one:\n\n{cell}\n\n"
     "Saved (-) and now (+):\n\n{lines}\n\n"
@@ -36,14 +37,8 @@ DIFFERS = (
 )
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="rosim verify",
-        description="Run your saved notebook in a clean kernel and a copy of its folder, and "
-        "compare its outputs with the saved ones. This runs the notebook's code.",
-    )
-    parser.add_argument("notebook", type=Path, metavar="NOTEBOOK")
-    path = parser.parse_args(words).notebook
+def run(args: Namespace) -> int:
+    path = args.notebook
     if os.environ.get("ROSIM_VERIFYING"):  # A notebook must not verify itself without end.
         return 0
     if not path.is_file():
@@ -53,53 +48,51 @@ def main(words: list[str]) -> int:
     except ValueError as error:
         raise ValueError(f"{path} is {error}.") from None
     saved = load(path)
-    for cell in code_cells(saved):
-        if CALLS_ITSELF.search(cell.source):  # The rest of the cell runs, but is not compared.
-            cell.source, cell.metadata["verifies"] = CALLS_ITSELF.sub("", cell.source), True
-    if fault := _fault(saved, path.absolute().parent.resolve()):
-        print(fault)
+    try:
+        results = _fresh_results(saved, path.absolute().parent.resolve())
+    except RunFailed as error:
+        print(f"The notebook does not run in a clean kernel. {error}")
         return 1
+    for cell, new in zip(code_cells(saved), results, strict=True):
+        old = _results(cell)
+        if old != new and not CALLS_ITSELF.search(cell.source):
+            print(DIFFERS.format(cell=quoted(cell), lines=_difference(old, new)))
+            return 1
     ready, lines = readiness(saved)
     print("The notebook reproduces from a clean kernel.", *lines, sep="\n")
     return 0 if ready else 1
 
 
-def _fault(saved: NotebookNode, folder: Path) -> str | None:
-    """Why the notebook does not reproduce, if it does not."""
+def _fresh_results(saved: NotebookNode, folder: Path) -> list[str]:
+    """What each code cell gives when the notebook runs in a copy of its folder."""
     fresh = copy.deepcopy(saved)
-    for cell in code_cells(fresh):
-        cell.outputs, cell.execution_count = [], None
-        cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
+    # The copy starts as far above the notebook as a path in its code reaches.
+    paths = PATH_UPWARDS.findall("\n".join(cell.source for cell in code_cells(fresh)))
+    levels = max((path.count("..") for path in paths), default=0)
+    root = (folder / ("../" * levels)).resolve()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        root, spare = _root(saved, folder), Path(temporary).resolve() / "copy"
-        (start := spare / folder.relative_to(root)).mkdir(parents=True)
+        spare = Path(temporary).resolve() / "copy"
+        start = spare / folder.relative_to(root)
+        start.mkdir(parents=True)
         _copy_files(root, spare)
-        full_path = re.compile(rf"""(?<=["']){re.escape(root.as_posix())}(?<!/)(?=[/"'])""")
         for cell in code_cells(fresh):
-            cell.source = full_path.sub(spare.as_posix(), cell.source)
-        try:
-            execute(fresh, start, {"ROSIM_VERIFYING": "1"})
-        except CellExecutionError as error:
-            failed = [cell for cell in code_cells(fresh) if cell.execution_count][-1]
-            cause = f"{error.ename}: {error.evalue}"
-            return f"In a clean kernel, this cell fails with {cause}\n\n{quoted(failed)}"
-        except DeadKernelError:
-            return "The kernel died. The usual cause is an array too large for the memory."
-    for before, after in zip(code_cells(saved), code_cells(fresh), strict=True):
-        old, new = _results(before), _results(after).replace(str(spare), str(root))
-        if old != new and "verifies" not in before.metadata:
-            old_lines, new_lines = (re.findall("(?m).{1,100}|^$", text) for text in (old, new))
-            changes = difflib.unified_diff(old_lines, new_lines, n=0)
-            shown = [f"    {x[0]} {x[1:]}" for x in list(changes)[2:] if x[0] != "@"]
-            return DIFFERS.format(cell=quoted(before), lines="\n".join(shown[:20]))
-    return None
+            cell.source = _redirected(CALLS_ITSELF.sub("", cell.source), root, spare)
+            cell.outputs = []
+            cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
+        execute(fresh, start, {"ROSIM_VERIFYING": "1"})
+    return [_results(cell).replace(spare.as_posix(), root.as_posix()) for cell in code_cells(fresh)]
 
 
-def _root(notebook: NotebookNode, folder: Path) -> Path:
-    """The notebook's folder, or as far above it as a path such as "../data.csv" reaches."""
-    code = "\n".join(cell.source for cell in code_cells(notebook))
-    paths = re.findall(r"""["'](?:\.\.[/\\"']+)+""", code)
-    return (folder / ("../" * max((path.count("..") for path in paths), default=0))).resolve()
+def _redirected(code: str, root: PurePath, spare: PurePath) -> str:
+    """The code with `spare` in place of `root`, wherever a text in quotes starts with that path.
+
+    A Windows path has a drive. It may be written with either slash, doubled or not, in any case.
+    """
+    names = root.as_posix().split("/")
+    spelling = r"[/\\]+".join(map(re.escape, names))
+    flags = re.IGNORECASE if root.drive else re.NOFLAG
+    full_path = re.compile(rf"""(?<=["']){spelling}(?<![/\\])(?=[/\\"'])""", flags)
+    return full_path.sub(spare.as_posix(), code)
 
 
 def _copy_files(root: Path, spare: Path) -> None:
@@ -108,8 +101,9 @@ def _copy_files(root: Path, spare: Path) -> None:
     size = 0
     for parent, folders, names in os.walk(root, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = [Path(parent), *(Path(parent, name) for name in names)]
-        found += (readable := [path for path in paths if os.access(path, os.R_OK)])
+        paths = [Path(parent, name) for name in folders + names]
+        readable = [path for path in paths if os.access(path, os.R_OK)]
+        found += readable
         size += sum(path.stat().st_size for path in readable)
         if len(found) > MAX_FILES or size > MAX_BYTES:
             print(f"{root} is too large to copy, so the notebook runs in an empty folder.")
@@ -126,21 +120,26 @@ def _results(cell: NotebookNode) -> str:
     """What must repeat: text, figures' fingerprints and records, but no warning or progress bar."""
     text = ""
     for output in without_widgets(cell.outputs):
-        bundle = output.get("data", {})
         if output.get("name") == "stdout":
             text += output.text
         elif output.output_type == "error":
             text += output.ename
-        elif bundle.get("text/plain"):
-            text += bundle["text/plain"] + "\n"
+        elif output.get("data", {}).get("text/plain"):
+            text += output.data["text/plain"] + "\n"
         if isinstance(fields := fields_in(output), dict):
             kept = json.dumps([fields.get(name) for name in ("set", "id", "question", "answer")])
             record = json.loads(kept, parse_float=_rounded, parse_int=_rounded)
             text += f"Recorded for marking: {json.dumps(record, sort_keys=True)}\n"
-    text = NEVER_REPEATS.sub("…", text)
+    text = NEVER_REPEATS.sub("…", text).replace(os.sep, "/")  # Windows paths take either slash.
     return SET.sub(lambda items: ", ".join(sorted(items[0].split(", "))), text)
 
 
 def _rounded(number: str) -> float:
     """A sum's last bits can depend on the cores, and a browser saves 5.0 as 5 and -0.0 as 0."""
     return float(f"{float(number):.9g}") + 0.0
+
+
+def _difference(old: str, new: str) -> str:
+    changes = difflib.unified_diff(SHORT_LINE.findall(old), SHORT_LINE.findall(new), n=0)
+    lines = [line for line in list(changes)[2:] if not line.startswith("@@")]  # Without headers.
+    return "\n".join(f"    {line[0]} {line[1:]}" for line in lines[:20])

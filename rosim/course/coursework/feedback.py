@@ -4,11 +4,14 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from rosim.course.coursework.mark import Marks
 from rosim.course.coursework.sets import ProblemSet
+from rosim.files import write_whole
 
-# Reasons that differ only in a student's own numbers are one reason.
+STUDENTS_PAGES = "students/for-*.html"
+# "Your answer, 3.1, is too small" and "Your answer, 2.7, is too small" are one reason.
 OWN_NUMBERS = re.compile(r"(?<=answer), \S+( and \S+)?,| \(-?\d[^)]*\)")
 WRITTEN = {True: "Your teacher marks this answer.", False: "No answer was found."}
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -22,25 +25,28 @@ td:last-child {{overflow-wrap: anywhere; width: 55%}}
 </style>{body}</html>"""
 
 
-def pages(results: list[Marks], notes: list[str]) -> Iterator[tuple[str, bytes]]:
-    """Each page's place in the feedback folder, and its content."""
-    by_set, by_student = defaultdict(list), defaultdict(list)
+def write(folder: Path, results: list[Marks], notes: list[str]) -> None:
+    """Write the pages, in place of those of an earlier marking."""
+    (folder / "students").mkdir(parents=True, exist_ok=True)
+    stale = set(folder.glob(STUDENTS_PAGES))
+    by_student = defaultdict(list)
     for result in results:
-        if result.problem_set:
-            by_set[result.problem_set].append(result)
         if result.counts and (result.problem_set or result.key):
             by_student[result.key or f"no-id-{result.file}"].append(result)
     taken: Counter[str] = Counter()
     for key, work in by_student.items():
-        taken[name := re.sub(r"[^\w@.-]", "_", key.casefold())[-60:]] += 1
-        name += f"~{taken[name]}" * (taken[name] > 1)
+        name = re.sub(r"[^\w@.-]", "_", key.casefold())[-60:]  # Safe as a file's name.
+        taken[name] += 1
+        if taken[name] > 1:
+            name += f"~{taken[name]}"
         title = f"Feedback for {work[0].student_id or 'no ID'}"
-        yield f"students/for-{name}.html", _page(title, [x for r in work for x in _student(r)])
-    body = [part for problem_set, marked in by_set.items() for part in _class(problem_set, marked)]
-    remarks = [(r.file, r.student_id, "; ".join(r.remarks)) for r in results if r.remarks]
-    body += [_tag("h2", "Hand-ins"), _tag("p", "\n".join(notes))]
-    body.append(_table(["File", "ID", "Remarks"], remarks))
-    yield "class.html", _page("The class", body)
+        body = [part for result in work for part in _student(result)]
+        path = folder / f"students/for-{name}.html"
+        write_whole(path, _page(title, body))
+        stale.discard(path)
+    for path in stale:
+        path.unlink()
+    write_whole(folder / "class.html", _page("The class", _class(results, notes)))
 
 
 def _student(result: Marks) -> Iterator[str]:
@@ -60,7 +66,15 @@ def _student(result: Marks) -> Iterator[str]:
     yield _table(["Question", "Mark", "Reason"], rows)
 
 
-def _class(problem_set: ProblemSet, attempts: list[Marks]) -> Iterator[str]:
+def _class(results: list[Marks], notes: list[str]) -> Iterator[str]:
+    for problem_set in dict.fromkeys(r.problem_set for r in results if r.problem_set):
+        yield from _set(problem_set, [r for r in results if r.problem_set is problem_set])
+    yield _tag("h2", "Hand-ins") + _tag("p", "\n".join(notes))
+    remarks = [(r.file, r.student_id, "; ".join(r.remarks)) for r in results if r.remarks]
+    yield _table(["File", "ID", "Remarks"], remarks)
+
+
+def _set(problem_set: ProblemSet, attempts: list[Marks]) -> Iterator[str]:
     marked = [result for result in attempts if result.counts]
     mean = sum(sum(result.marks) for result in marked) / len(marked)
     yield _tag("h2", problem_set.title)
@@ -78,14 +92,15 @@ def _class(problem_set: ProblemSet, attempts: list[Marks]) -> Iterator[str]:
         yield _table(["Student and file", "Answer"], sorted(answers))
 
 
-def _page(title: str, body: list[str]) -> bytes:
+def _page(title: str, body: Iterable[str]) -> bytes:
     page = PAGE.format(title=_tag("title", title), body="\n".join([_tag("h1", title), *body]))
     return page.encode(errors="replace")
 
 
 def _table(header: list[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [[_tag("th", text) for text in header], *([_tag("td", x) for x in row] for row in rows)]
-    return "<table>" + "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in lines) + "</table>"
+    lines = ["".join(_tag("th", text) for text in header)]
+    lines += ["".join(_tag("td", text) for text in row) for row in rows]
+    return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
 def _tag(name: str, text: str) -> str:

@@ -13,7 +13,7 @@ from rosim.course.coursework.record import MAX_BYTES, parse_notebook
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
 CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")
-BLACKBOARD_ATTEMPT = re.compile(r".*_attempt_[-\d]{19}(?=_)")
+BLACKBOARD_ATTEMPT = re.compile(r".*_attempt_[-\d]{19}(?=_)")  # ann_attempt_2027-01-05-10-00-00
 
 Found: TypeAlias = Iterator[tuple[str, dict[str, Any] | str]]
 """Each file's name, with its notebook or the reason why there is none."""
@@ -21,38 +21,32 @@ Found: TypeAlias = Iterator[tuple[str, dict[str, Any] | str]]
 
 def hand_ins(place: Path, ours: set[Path]) -> Found:
     """`ours` are the teacher's own files and folders, which may lie among the hand-ins."""
-    if place.is_dir():
-        yield from _in_folder(place, ours)
-        return
     try:
-        yield from _in_zip(place, "", MAX_UNPACKED, 1)
+        yield from _in_folder(place, "", ours) if place.is_dir() else _in_zip(place, "", 1)
     except (FileNotFoundError, zipfile.BadZipFile):
         raise ValueError(f"{place} is not a folder, nor a whole zip file.") from None
 
 
-def _in_folder(top: Path, ours: set[Path], prefix: str = "") -> Found:
-    try:
-        names = _wanted(sorted(os.listdir(top / prefix)))
-    except OSError as error:
-        names = []
-        yield prefix, f"cannot be read: {error.strerror}"
-    for path in (top / prefix / name for name in names):
-        name = prefix + path.name
+def _in_folder(folder: Path, prefix: str, ours: set[Path]) -> Found:
+    entries = _wanted(sorted(os.listdir(folder)))
+    if prefix and not entries:
+        yield prefix.removesuffix("/"), "an empty folder"
+    for entry in entries:
+        path, name = folder / entry, prefix + entry
         if Path(os.path.realpath(path)) in ours:
             continue
         if path.is_dir() and path.is_symlink():
             yield name, "a link to a folder, which is not followed: copy the folder itself here"
-        elif path.is_dir():
-            inside = _in_folder(top, ours, f"{name}/")
-            yield next(inside, (name, "an empty folder"))
-            yield from inside
+        elif path.is_dir() and os.access(path, os.R_OK | os.X_OK):
+            yield from _in_folder(path, f"{name}/", ours)
         elif path.is_file():
-            yield from _in_file(name, partial(path.open, "rb"), MAX_UNPACKED, 1)
+            yield from _in_file(partial(path.open, "rb"), name, 0)
         else:
             yield name, "not a file that can be read"
 
 
-def _in_zip(file: Path | IO[bytes], prefix: str, limit: int, depth: int) -> Found:
+def _in_zip(file: Path | IO[bytes], prefix: str, depth: int) -> Found:
+    limit = MAX_UNPACKED if depth == 1 else MAX_INNER_ZIP
     with zipfile.ZipFile(file) as archive:
         wanted = set(_wanted(archive.namelist()))
         members = [m for m in archive.infolist() if m.filename in wanted and not m.is_dir()]
@@ -61,29 +55,31 @@ def _in_zip(file: Path | IO[bytes], prefix: str, limit: int, depth: int) -> Foun
         if not members and prefix:
             raise ValueError("the zip is empty")
         for member in sorted(members, key=lambda member: member.filename):
-            opener = partial(archive.open, member)
-            yield from _in_file(prefix + member.filename, opener, MAX_INNER_ZIP, depth + 1)
+            yield from _in_file(partial(archive.open, member), prefix + member.filename, depth)
 
 
-def _in_file(name: str, opener: Callable[[], Any], limit: int, depth: int) -> Found:
-    """A notebook is known by its content, since students and browsers change its name."""
+def _in_file(opener: Callable[[], Any], name: str, depth: int) -> Found:
+    """`depth` zips hold the file. A notebook is known by its content, since names get changed."""
     try:
-        if not name.lower().endswith(".zip"):
-            with opener() as file:
+        with opener() as file:
+            if not name.lower().endswith(".zip"):
                 yield name, parse_notebook(file.read(MAX_BYTES + 1))
-        elif depth > MAX_DEPTH:
-            yield name, "a zip within too many others: unpack it"
-        else:
-            with opener() as file:
-                # Seeking within a zip's member unpacks it again each time.
-                whole = io.BytesIO(file.read(limit)) if depth > 1 else file
-                if depth > 1 and file.read(1):
-                    raise ValueError(f"larger than the limit of {limit // 10**6} MB: unpack it")
-                yield from _in_zip(whole, f"{name}/", limit, depth)
+            elif depth < MAX_DEPTH:
+                yield from _in_zip(_unpacked(file) if depth else file, f"{name}/", depth + 1)
+            else:
+                yield name, "a zip within too many others: unpack it"
     except ValueError as error:
         yield name, str(error) if re.search(r"(?i)\.ipynb|\.zip$", name) else "not a notebook"
     except Exception as error:  # Each way of packing, or locking, a zip fails in a way of its own.
         yield name, f"cannot be read: {getattr(error, 'strerror', None) or error}"
+
+
+def _unpacked(member: IO[bytes]) -> IO[bytes]:
+    """In memory, since seeking within a zip's member unpacks it again each time."""
+    content = member.read(MAX_INNER_ZIP + 1)
+    if len(content) > MAX_INNER_ZIP:
+        raise ValueError(f"larger than the limit of {MAX_INNER_ZIP // 10**6} MB: unpack it")
+    return io.BytesIO(content)
 
 
 def _wanted(names: list[str]) -> list[str]:

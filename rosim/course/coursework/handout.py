@@ -1,20 +1,17 @@
-"""The student's copy of a problem set: the wording, and no more code than it needs."""
+"""The student's copy of a problem set, as a notebook."""
 
-import ast
-import contextlib
-import dis
 import inspect
 import re
-import tempfile
-from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from rosim.course.coursework.questions import Paper
-from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, from_source
+from rosim.course.coursework.questions import Problem
+from rosim.course.coursework.sets import ProblemSet
 from rosim.course.coursework.written import prompt_cells
+from rosim.course.ipynb import KERNELSPEC
 
+LOST_BACKSLASH = re.compile("[\a\b\f\v\r].{0,20}")  # What Python makes of \alpha or \frac.
 STEPS = """Your numbers and data come from your ID, so your answers will differ from your \
 classmates'. {checks}
 
@@ -47,7 +44,7 @@ QUESTIONS = from_source("""
 
 
 def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
-    """A bundled set is found by its number. Any other carries `code`, from `student_code`."""
+    """A bundled set is found by its number. Any other carries `code`, from `excerpt`."""
     steps = STEPS.format(checks=CHECKS[bool(problem_set.practice)])
     opening = f"# {problem_set.title}\n\n{inspect.cleandoc(problem_set.intro)}\n\n{steps}"
     cells = [new_markdown_cell(opening), new_code_cell(inspect.cleandoc(problem_set.setup))]
@@ -63,22 +60,20 @@ def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
     cells += map(new_markdown_cell, [*prompt_cells(problem_set), HANDING_IN.format(file=file)])
     for index, cell in enumerate(cells):
         cell.id = f"cell-{index}"
-        if slip := re.search("[\a\b\f\v\r].{0,20}", cell.source):
+        if slip := LOST_BACKSLASH.search(cell.source):
             raise ValueError(
                 f"A backslash was lost in {slip[0]!r}. Put r before that text's quotes."
             )
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
 
 
 def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
     task, q = problem_set.tasks[number - 1], f"q{number}"
     text = f"## Question {number}: {task.title}\n\n{task.wording}\n\n*Marks: {task.marks:g}.*"
     if task.hint:
-        text += (
-            f"\n\n<details><summary>Hint</summary>\n\n{inspect.cleandoc(task.hint)}\n\n</details>"
-        )
-    given = Paper(problem_set, "").question(number)._given
+        hint = inspect.cleandoc(task.hint)
+        text += f"\n\n<details><summary>Hint</summary>\n\n{hint}\n\n</details>"
+    given = Problem(problem_set, number, "").given
     if unknown := set(re.findall(r"`q\.(\w+)", text)) - set(given):
         raise ValueError(f"Question {number} speaks of q.{min(unknown)}, which it does not give.")
     answer = task.reference.__name__
@@ -89,81 +84,3 @@ def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
         new_code_cell(f"{q} = mine.question({number})\n{q}"),
         new_code_cell(f"{answer} = ...\n\nrosim.check({q}, {answer})"),
     ]
-
-
-def student_code(own: ProblemSet, source: str, forms: list[str]) -> tuple[str, list[str]]:
-    """The statements of a set's file that its copy cannot do without, and the names they define.
-
-    Comments, docstrings and solutions are left behind. In a set for marks so is each reference,
-    and one of `forms` stands in its place.
-    """
-    by_line = {task.reference.__code__.co_firstlineno: k for k, task in enumerate(own.tasks)}
-    statements, needed = [], {"_set"}
-    for node in ast.parse(source).body:
-        decorators = getattr(node, "decorator_list", [])
-        k = by_line.get(decorators[0].lineno) if decorators else None
-        statements.append(_bare(node, is_question=k is not None))
-        if k is not None:
-            task = own.tasks[k]
-            numbers = next(word.value for word in decorators[0].keywords if word.arg == "numbers")
-            reference = task.reference.__name__ if own.practice else f"_form({forms[k]})"
-            statements.append(f"_ = _set.question('', numbers={ast.unparse(numbers)})({reference})")
-    names = {statement: _names(statement) for statement in statements}
-    kept = {statement for statement in statements if statement.startswith("_ = _set.")}
-    while wanted := {name for statement in kept for name in names[statement][1]} - needed:
-        needed |= wanted
-        kept |= {statement for statement in statements if names[statement][0] & wanted}
-    shared = sorted({name for statement in kept for name in names[statement][0]} - {"_"})
-    if not own.practice:
-        code = [statement for statement in kept if not statement.startswith(("import ", "from "))]
-        unneeded = {name for statement in code for name in names[statement][0]} - needed - {"_"}
-        _refuse_leaks(own, set(shared), unneeded)
-    opening = [
-        "from rosim.course.coursework.sets import ProblemSet as _Set, form as _form",
-        f"_set = _Set('', name={own.name!r}, term={own.term!r}, practice={bool(own.practice)})",
-    ]
-    return "\n".join(opening + [statement for statement in statements if statement in kept]), shared
-
-
-def _bare(node: Any, is_question: bool) -> str:
-    for inner in ast.walk(node):
-        if isinstance(inner, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(inner):
-            inner.body = inner.body[1:] or [ast.Pass()]
-    if is_question:
-        node.decorator_list = []
-    return ast.unparse(node)
-
-
-def _names(statement: str) -> tuple[set[str], set[str]]:
-    """The file's names that a statement defines, and those that it uses. Locals are neither."""
-    codes = [compile(statement, "", "exec")]
-    defined = {i.argval for i in dis.get_instructions(codes[0]) if i.opname == "STORE_NAME"}
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
-    steps = [step for code in codes for step in dis.get_instructions(code)]
-    return defined, {i.argval for i in steps if i.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
-
-
-def _refuse_leaks(own: ProblemSet, shared: set[str], unneeded: set[str]) -> None:
-    secrets = {getattr(f, "__name__", "") for x in own.tasks for f in (x.reference, x.solution)}
-    if leaks := shared & (secrets | {"Draws", "Estimate", "Exact"}):
-        raise ValueError(f"The numbers are made with {min(leaks)}, which students must not get.")
-    if unneeded:
-        raise ValueError(f"Students would get {min(unneeded)}. Set it in a statement of its own.")
-    if own.name in bundled_files():
-        raise ValueError(f"The package gives verdicts for set {own.name}. Choose another name.")
-
-
-def confirm(own: ProblemSet, code: str) -> None:
-    """Refuse a copy that, away from the teacher's folder, gives other numbers than marking will."""
-    numbers, ids = range(1, len(own.tasks) + 1), ["", "s1", "s2", "s3"]
-    ours = [Paper(own, name).question(k)._digest for name in ids for k in numbers]
-    cause = "The student's copy cannot make its numbers from the set's file alone"
-    with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty), blaming(cause):
-        theirs = from_source(code)
-        found = [Paper(theirs, name).question(k)._digest for name in ids for k in numbers]
-    if found != ours:
-        raise ValueError(
-            "The student's copy would give other numbers than marking does. Draw them only from "
-            "`mine`, and make each value that they share in one statement at the file's top level."
-        )

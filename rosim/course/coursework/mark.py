@@ -1,18 +1,20 @@
 """Mark saved notebooks from their records. No code of a student's is ever run."""
 
-import itertools
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from rosim.course.coursework import written
 from rosim.course.coursework.handins import Found
-from rosim.course.coursework.questions import MAX_ID_LENGTH, Paper, id_key
+from rosim.course.coursework.questions import MAX_ID_LENGTH, Problem, id_key
 from rosim.course.coursework.record import Record, code_cells, dicts, joined, records
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
 
+# The second argument of problem_set(1, student_id=...), and a text in either kind of quotes.
 ID_ARGUMENT = re.compile(r"problem_set\([^,()]*,\s*(?:student_id\s*=\s*)?([^,()]*)[,)]")
+IN_QUOTES = re.compile(r""""([^"]*)"|'([^']*)'""")
 OTHER_NUMBERS = "given other numbers than the set now makes"
 NO_CHECKS = "no checks: not a problem set, or its outputs are cleared"
 REASONS = {
@@ -51,7 +53,8 @@ def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
         results.append(result)
         if result.problem_set and result.key:
             attempts[result.problem_set, result.key].append(result)
-    for group in (group for group in attempts.values() if len(group) > 1):
+    repeated = [group for group in attempts.values() if len(group) > 1]
+    for group in repeated:
         best = max(reversed(group), key=lambda r: (sum(r.marks), sum(map(bool, r.essays))))
         for result in group:
             result.counts = result is best
@@ -75,8 +78,8 @@ def mark_notebook(notebook: dict[str, Any], named: ProblemSet | None = None) -> 
     faults = defaultdict(list)
     for number, task in enumerate(named.tasks, 1):
         with blaming(f"Question {number} for the ID {owner.id}"):
-            right, reason = _judge(Paper(named, owner.id), last.get(number))
-        result.marks.append(task.marks * right)
+            right, reason = _judge(Problem(named, number, owner.id), last.get(number))
+        result.marks.append(task.marks if right else 0)
         result.reasons.append(REASONS.get(reason, reason))
         faults[reason].append(f"q{number}")
     remarks += [f"{fault}: {' '.join(faults[fault])}" for fault in REASONS if fault in faults]
@@ -89,7 +92,7 @@ def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
         owner, last, remarks = _read(notebook, None)
     except ValueError as error:
         is_set = _typed_id(code_cells(notebook)) is not None
-        return not is_set, [f"Remark: {error}."] * is_set
+        return (False, [f"Remark: {error}."]) if is_set else (True, [])
     key, result = id_key(owner.id), mark_notebook(notebook)
     lines = [f"Problem set {owner.set} for {owner.id if key else 'no ID'}."]
     if result.problem_set:
@@ -110,9 +113,9 @@ def _read(
     cells = code_cells(notebook)
     found = [record for cell in cells for record in records(cell)]
     sound = [record for record in found if record]
-    remarks = ["a record is damaged"] * (len(sound) < len(found))
+    remarks = ["a record is damaged"] if None in found else []
     if not sound:
-        raise ValueError("".join(remarks) or NO_CHECKS)
+        raise ValueError(remarks[0] if remarks else NO_CHECKS)
     # The last choice of an ID, or failing that the last record with one.
     owner = max(
         reversed(sound), key=lambda r: (_belongs(r, named), bool(id_key(r.id)), not r.question)
@@ -124,24 +127,24 @@ def _read(
         remarks.append(f"ID changed to {typed[:MAX_ID_LENGTH]!r} but not run again")
     answered = [record for record in sound if record.question and record.answer is not None]
     ours = [r for r in answered if (r.set, r.term) == (owner.set, owner.term)]
-    remarks += ["answers to another problem set ignored"] * (len(ours) < len(answered))
-    return owner, {int(r.question or 0): r for r in ours}, remarks + _how_it_ran(cells)
+    if len(ours) < len(answered):
+        remarks.append("answers to another problem set ignored")
+    remarks += _how_it_ran(cells)
+    return owner, {int(r.question): r for r in ours if r.question}, remarks
 
 
 def _belongs(record: Record, named: ProblemSet | None) -> bool:
     return named is None or (str(record.set), record.term) == (named.name, named.term)
 
 
-def _judge(paper: Paper, record: Record | None) -> tuple[bool, str]:
-    if record is None or record.question is None:
+def _judge(problem: Problem, record: Record | None) -> tuple[bool, str]:
+    if record is None:
         return False, "unanswered"
-    if id_key(record.id) != id_key(paper.student_id):
+    if id_key(record.id) != id_key(problem.student_id):
         return False, "answered under another ID"
-    question = paper.question(record.question)
-    verdict = None
-    if question._exercise.could_have_read(record.answer):
-        verdict = question._exercise.judge(record.answer)
-    if not verdict and record.numbers not in ("", question._digest):
+    is_sound = problem.exercise.could_have_read(record.answer)
+    verdict = problem.exercise.judge(record.answer) if is_sound else None
+    if not verdict and record.numbers not in ("", problem.digest):
         return False, OTHER_NUMBERS
     return bool(verdict), "damaged answer" if verdict is None else verdict.message
 
@@ -153,18 +156,17 @@ def _typed_id(cells: list[dict[str, Any]]) -> str | None:
         return None
     given = arguments[-1].strip()
     values = re.findall(rf"(?m)^{given} *= *(.*?) *(?:#.*)?$", code) if given.isidentifier() else []
-    literal = re.fullmatch(r""""([^"]*)"|'([^']*)'""", values[-1] if values else given)
+    literal = IN_QUOTES.fullmatch(values[-1] if values else given)
     return (literal[1] or literal[2] or "").strip() if literal else ""
 
 
-def _how_it_ran(cells: list[dict[str, Any]]) -> list[str]:
-    # The cell that verifies the notebook is run last, or saved before it is run.
-    sources = [joined(cell.get("source")).strip() for cell in cells]
-    ran = [
-        c for c, s in zip(cells, sources, strict=True) if s and not s.startswith("!rosim verify")
-    ]
-    whole = [count for cell in ran if isinstance(count := cell.get("execution_count"), int)]
-    in_order = len(whole) == len(ran) and all(a < b for a, b in itertools.pairwise(whole))
-    outputs = [output for cell in cells for output in dicts(cell.get("outputs"))]
-    failed = any(output.get("output_type") == "error" for output in outputs)
-    return ["not run from top to bottom"] * (not in_order) + ["a cell raised an error"] * failed
+def _how_it_ran(cells: list[dict[str, Any]]) -> Iterator[str]:
+    counts: list[Any] = []
+    for cell in cells:
+        source = joined(cell.get("source")).strip()
+        if source and not source.startswith("!rosim verify"):  # That may be saved before it is run.
+            counts.append(cell.get("execution_count"))
+    if not all(isinstance(count, int) for count in counts) or counts != sorted(set(counts)):
+        yield "not run from top to bottom"
+    if any(x.get("output_type") == "error" for cell in cells for x in dicts(cell.get("outputs"))):
+        yield "a cell raised an error"

@@ -9,7 +9,8 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rosim.course.coursework.questions import Paper, check_id
+from rosim.course.coursework.questions import check_id
+from rosim.course.coursework.sets import ProblemSet
 
 MIME = "application/vnd.rosim.answer+json"
 IN_HTML = re.compile(r'data-rosim-answer="([^"]*)"')
@@ -31,10 +32,9 @@ class Record:
     numbers: str = ""
 
     @classmethod
-    def of(cls, paper: Paper, **fields: Any) -> "Record":
-        own = paper.problem_set
+    def of(cls, own: ProblemSet, student_id: str, **fields: Any) -> "Record":
         version, name = (1, int(own.name)) if own.is_bundled else (VERSION, own.name)
-        return cls(version, name, paper.student_id, term=own.term, **fields)
+        return cls(version, name, student_id, term=own.term, **fields)
 
     def as_output(self, shown: str) -> dict[str, Any]:
         """The record rides in the HTML too, since an editor may drop a type it does not know."""

@@ -82,6 +82,11 @@ def form(*, draws: int = 0, count: int = 0) -> Callable[..., Exercise]:
     return lambda **_: Draws(lambda rng, n: [0] * n, n=draws) if draws else Exact([0] * count)
 
 
+def form_of(exercise: Any) -> str:
+    """The argument of `form` that reads this exercise's answers."""
+    return f"draws={exercise.n}" if isinstance(exercise, Draws) else f"count={exercise.size}"
+
+
 def from_source(source: str) -> ProblemSet:
     """Run a set's code in a namespace of its own, where a student's variables cannot reach."""
     names: dict[str, Any] = {"__name__": __name__}
@@ -118,4 +123,5 @@ def blaming(place: str) -> Iterator[None]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == SET_FILE]
-        raise ValueError(f"{place}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
+        line = lines[-1] if lines else ""
+        raise ValueError(f"{place}{line}: {type(error).__name__}: {error}") from None

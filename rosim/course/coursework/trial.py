@@ -1,13 +1,14 @@
 """Try a question on many IDs, before any student meets it."""
 
+import copy
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from types import SimpleNamespace
 
 import numpy as np
 
-from rosim.course.checking import Draws, Exact
-from rosim.course.coursework.questions import Paper
-from rosim.course.coursework.sets import ProblemSet, blaming
+from rosim.course.coursework.questions import Problem
+from rosim.course.coursework.sets import ProblemSet, blaming, form_of
 
 MOST_ERRORS, MOST_COINCIDENCES = 0.01, 0.05
 
@@ -19,8 +20,6 @@ class Trial:
     right_fails: float
     mistake_passes: dict[str, float]
     classmate_passes: float
-    form: str
-    """The arguments of `sets.form` that read this question's answers."""
 
     def __str__(self) -> str:
         return (
@@ -44,31 +43,23 @@ class Trial:
 
 
 def try_question(problem_set: ProblemSet, number: int, n_ids: int) -> Trial:
-    rng, solution = np.random.default_rng(number), problem_set.tasks[number - 1].solution
-    exercises, right, fails, forms = [], [], 0, set()
-    mistakes: dict[int, tuple[str, float]] = {}
+    rng = np.random.default_rng(number)
+    exercises, answers, fails, messages = [], [], 0, {}
+    passes: Counter[int] = Counter()
     for name in (f"s{1001 + i}" for i in range(n_ids)):
         with blaming(f"Question {number} for the ID {name}"):
-            question = Paper(problem_set, name).question(number)
-            exercises.append(exercise := question._exercise)
-            given = solution(question, rng) if solution else answer(exercise, rng)
-            right.append(summary := exercise.read(given))
-            fails += not exercise.passes(summary)
-            count = len(summary.get("numbers", []))
-            forms.add(f"draws={exercise.n}" if isinstance(exercise, Draws) else f"count={count}")
+            problem = Problem(problem_set, number, name)
+            exercise, solution = problem.exercise, problem.task.solution
+            q = SimpleNamespace(**copy.deepcopy(problem.given))
+            exercises.append(exercise)
+            answers.append(exercise.read(solution(q, rng) if solution else exercise.answer(rng)))
+            fails += not exercise.passes(answers[-1])
             for k, mistake in enumerate(exercise.mistakes):
-                passes = exercise.passes(exercise.read(answer(exercise.made_with(mistake), rng)))
-                mistakes[k] = mistake.message, mistakes.get(k, ("", 0))[1] + passes
-    if len(forms) > 1:
+                passes[k] += exercise.passes(exercise.read(exercise.made_with(mistake).answer(rng)))
+                messages[k] = mistake.message  # It may hold a student's numbers, so it is no key.
+    if len(set(map(form_of, exercises))) > 1:
         raise ValueError(f"Question {number} must ask every student for as many numbers or draws.")
     others = range(1, min(n_ids, 11))
-    copied = [exercise.passes(right[i - j]) for i, exercise in enumerate(exercises) for j in others]
-    shares = {message: passes / n_ids for message, passes in mistakes.values()}
-    return Trial(fails / n_ids, shares, sum(copied) / len(copied), forms.pop())
-
-
-def answer(exercise: Any, rng: np.random.Generator) -> Any:
-    """What a student who does just as the exercise does would hand in."""
-    if isinstance(exercise, Exact):
-        return exercise.truth
-    return exercise.answer_from(exercise.draw(rng, exercise.n))
+    copied = [exercises[i].passes(answers[i - j]) for i in range(n_ids) for j in others]
+    shares = {message: passes[k] / n_ids for k, message in messages.items()}
+    return Trial(fails / n_ids, shares, sum(copied) / len(copied))

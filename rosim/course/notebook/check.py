@@ -1,19 +1,65 @@
 """The notebook's side of exercises and coursework: `rosim.check` and `rosim.problem_set`."""
 
+import copy
 import html
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
 
 from rosim.course.checking import Exercise, Verdict
 from rosim.course.checking.answers import Unreadable
 from rosim.course.checking.kinds import Summary
-from rosim.course.coursework.questions import Paper, Question, check_id
+from rosim.course.coursework.questions import Problem, check_id, id_key
 from rosim.course.coursework.record import Record
 from rosim.course.coursework.sets import ProblemSet, bundled, bundled_files
 from rosim.notebooks import exercises
+
+
+@dataclass(frozen=True, repr=False)
+class Paper:
+    """Made by `rosim.problem_set`. An empty ID gives practice numbers."""
+
+    problem_set: ProblemSet
+    student_id: str
+
+    def question(self, number: int) -> "Question":
+        """Your numbers and data for one question, as attributes."""
+        count = len(self.problem_set.tasks)
+        if number not in range(1, count + 1):
+            raise ValueError(f"The questions are numbered 1 to {count}. Give a whole number.")
+        return Question(Problem(self.problem_set, int(number), self.student_id))
+
+    def __repr__(self) -> str:
+        name = f"Problem set {self.problem_set.name}"
+        if id_key(self.student_id):
+            return f"{name} for {self.student_id}."
+        return f"{name} with practice numbers. Type your ID to get your own."
+
+
+class Question:
+    """What a student is given. They get copies, so editing their data cannot move the answer."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        vars(self).update(copy.deepcopy(problem.given))
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name}: {_brief(getattr(self, name))}" for name in self._problem.given)
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, pd.DataFrame):
+        columns = (" and " if value.shape[1] == 2 else ", ").join(map(str, value.columns))
+        return f"a DataFrame of {len(value)} rows, with columns {columns}"
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
+        listed = ", ".join(f"{x:.10g}" for x in value[:9])
+        more = ", ..." if len(value) > 9 else ""
+        return f"an array of {len(value)} values\n    {listed}{more}"
+    return str(value)
 
 
 def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:
@@ -23,12 +69,7 @@ def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:
     Any seed and any correct method passes. In a test, write `check(...).require()`.
     """
     if isinstance(exercise, Question):
-        paper, number = exercise._paper, exercise._number
-        verdict, summary = _assess(exercise._exercise, answer, paper.problem_set.practice)
-        if verdict.status == "recorded" and not paper.student_id:
-            verdict = replace(verdict, message="It earns nothing until you type your ID above.")
-        record = Record.of(paper, question=number, answer=summary, numbers=exercise._digest)
-        return _show(replace(verdict, label=f"Question {number}"), record)
+        return _check_question(exercise._problem, answer)
     if isinstance(exercise, Exercise):
         return _show(_assess(exercise, answer)[0])
     verdict, _ = _assess(exercises.find(str(exercise)), answer)
@@ -44,19 +85,29 @@ def problem_set(number: int | ProblemSet, student_id: str) -> Paper:
         if str(number) not in bundled_files():
             raise ValueError(f"The problem sets are numbered 1 to {len(bundled_files())}.")
         number = bundled(str(number))
-    check_id(student_id := student_id.strip() if isinstance(student_id, str) else student_id)
+    if isinstance(student_id, str):
+        student_id = student_id.strip()
+    check_id(student_id)
     mine = Paper(number, student_id)
     if get_ipython() is not None:
-        record = Record.of(mine).as_output(html.escape(repr(mine)))
+        record = Record.of(number, student_id).as_output(html.escape(repr(mine)))
         display({"text/plain": repr(mine)} | record, raw=True)
     return mine
 
 
+def _check_question(problem: Problem, answer: Any) -> Verdict:
+    own, student_id, number = problem.problem_set, problem.student_id, problem.number
+    verdict, summary = _assess(problem.exercise, answer, judge=own.practice)
+    if verdict.status == "recorded" and not student_id:
+        verdict = replace(verdict, message="It earns nothing until you type your ID above.")
+    record = Record.of(own, student_id, question=number, answer=summary, numbers=problem.digest)
+    return _show(replace(verdict, label=f"Question {number}"), record)
+
+
 def _assess(exercise: Any, answer: Any, judge: bool = True) -> tuple[Verdict, Summary | None]:
     if answer is ... or (isinstance(answer, tuple | list) and any(x is ... for x in answer)):
-        return Verdict(
-            "unanswered", "Replace the three dots with your answer, and run again."
-        ), None
+        advice = "Replace the three dots with your answer, and run again."
+        return Verdict("unanswered", advice), None
     if answer is None:
         advice = "The answer is still None. If it comes from a function, end that with return."
         return Verdict("unanswered", advice), None

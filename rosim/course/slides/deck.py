@@ -9,13 +9,11 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote, unquote
 
-import nbformat
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from rosim.course.commands.kernel import execute
-from rosim.course.commands.refresh import lacks_earnings
+from rosim.course.ipynb import lacks_earnings, load
+from rosim.course.kernel import execute
 from rosim.course.slides import player
 from rosim.course.slides.outline import Outline
 from rosim.files import write_whole
@@ -28,13 +26,10 @@ FONTS = {"regular": "", "semibold": "font-weight: bold", "italic": "font-style: 
 
 def run(path: Path) -> NotebookNode:
     """A fresh run with its pictures, or the saved one if the data would have to be downloaded."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = load(path)
     if not lacks_earnings(path):
         notebook.cells.insert(0, new_code_cell("%load_ext rosim.course.slides.pictures"))
-        try:
-            execute(notebook, path.parent)
-        except (CellExecutionError, DeadKernelError) as error:
-            raise ValueError(re.sub(r"\x1b\[[\d;]*m", "", str(error))) from error
+        execute(notebook, path.parent)
         del notebook.cells[0]
     return notebook
 

@@ -8,9 +8,9 @@ from IPython.utils.capture import capture_output
 from scipy.stats import binom
 
 import rosim
+from benchmarks.rates import catches, false_failures
 from rosim.course.checking import Draws, Estimate, Exact, Mistake, Verdict
 from rosim.course.checking.compare import is_outline, outline
-from rosim.course.checking.rates import catches, false_failures
 
 
 def girls(rng, n):

@@ -13,7 +13,7 @@ import pytest
 from rosim.notebooks import exercises
 
 from benchmarks.answer_bank import answers_to
-from rosim.course.checking.rates import catches, false_failures
+from benchmarks.rates import catches, false_failures
 
 ROOT = Path(__file__).parents[3]
 CHAPTERS = exercises.chapters()

@@ -175,8 +175,7 @@ def test_a_damaged_record_gets_a_cure_that_works(learner, text, capsys):
     "words", ["--chapters=3", "--chapters=2-1", "--chapters=1,x", "--chapters=", "--fresh=nine"]
 )
 def test_a_bad_choice_is_refused_before_anything_is_written(learner, words, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        learner.start(words)
+    assert main(["lab", str(learner.folder), "--copy-only", words]) == 1
     assert ("name a notebook" if "fresh" in words else "from 0 to 2") in capsys.readouterr().err
     assert not learner.folder.exists()
 

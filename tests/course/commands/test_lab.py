@@ -13,7 +13,7 @@ from jupyter_server_terminals.app import TerminalsExtensionApp
 
 from rosim.course.commands import folder, lab
 from rosim.course.commands.cli import main
-from rosim.course.commands.kernel import ThisPython
+from rosim.course.kernel import ThisPython
 
 NAMES = ["00_start_here.ipynb", "05_earnings_bootstrap.ipynb"]
 

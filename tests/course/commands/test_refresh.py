@@ -10,6 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from test_saved_notebooks import faults
 
+from rosim.course import ipynb
 from rosim.course.commands import refresh
 from rosim.course.commands.cli import main
 
@@ -134,25 +135,25 @@ def test_the_rest_are_run_after_a_notebook_of_no_use(tmp_path, monkeypatch, caps
 def test_a_notebook_that_needs_the_earnings_is_skipped_with_the_reason(
     tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr(refresh, "local_earnings", lambda _: None)
+    monkeypatch.setattr(ipynb, "local_earnings", lambda _: None)
     path = write(tmp_path / "case.ipynb", 'raise SystemExit\nrosim.datasets.load("earnings")')
     assert main(["refresh", str(path)]) == 0
     assert "skipped, because the 1990 earnings file" in capsys.readouterr().out
-    monkeypatch.setattr(refresh, "local_earnings", lambda _: path)
-    assert not refresh.lacks_earnings(path)
+    monkeypatch.setattr(ipynb, "local_earnings", lambda _: path)
+    assert not ipynb.lacks_earnings(path)
 
 
 def test_only_the_case_study_needs_the_earnings(monkeypatch):
-    monkeypatch.setattr(refresh, "local_earnings", lambda _: None)
-    course = refresh.find_notebooks([ROOT / "notebooks"])
-    needy = {path.name for path in course if refresh.lacks_earnings(path)}
+    monkeypatch.setattr(ipynb, "local_earnings", lambda _: None)
+    course = ipynb.find_notebooks([ROOT / "notebooks"])
+    needy = {path.name for path in course if ipynb.lacks_earnings(path)}
     assert needy == {"06_earnings_case_study.ipynb"}
 
 
 def test_checkpoints_are_not_refreshed(tmp_path):
     write(tmp_path / ".ipynb_checkpoints" / "a-checkpoint.ipynb")
     wanted = [write(tmp_path / "a.ipynb"), write(tmp_path / "solutions" / "a.ipynb")]
-    assert refresh.find_notebooks([tmp_path]) == wanted
+    assert ipynb.find_notebooks([tmp_path]) == wanted
 
 
 @pytest.mark.parametrize("name", ["missing.ipynb", "."])

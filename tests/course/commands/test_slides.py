@@ -5,6 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rosim.course.commands import slides
+from rosim.course.commands.cli import main
 from rosim.course.slides.deck import write_deck
 
 
@@ -17,7 +18,7 @@ def test_a_failing_notebook_keeps_its_old_deck_and_the_others_are_made(tmp_path,
     for name in ("rosim-stale.png", "mine.png"):
         (folder / name).touch()
     before = (tmp_path / "b.ipynb").read_bytes()
-    assert slides.main([str(tmp_path), "--out", str(tmp_path)]) == 1
+    assert main(["slides", str(tmp_path), "--out", str(tmp_path)]) == 1
     assert "ZeroDivisionError" in capsys.readouterr().err
     assert (tmp_path / "a.html").read_text() == "old"
     assert (tmp_path / "b.ipynb").read_bytes() == before
@@ -34,7 +35,7 @@ def test_two_notebooks_cannot_share_a_deck(tmp_path):
         path.touch()
     assert slides._notebooks([tmp_path]) == paths[:1]
     with pytest.raises(ValueError, match="would share a deck"):
-        slides.main(list(map(str, paths)))
+        slides._notebooks(paths)
 
 
 def test_a_teachers_images_travel_with_the_deck(tmp_path):
@@ -48,9 +49,9 @@ def test_a_teachers_images_travel_with_the_deck(tmp_path):
 
 def test_the_teachers_copy_is_the_default(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(slides, "run", lambda path: nbformat.read(path, as_version=4))
+    monkeypatch.setattr(slides.deck, "run", lambda path: nbformat.read(path, as_version=4))
     (tmp_path / "rosim-course").mkdir()
     for name in ("00_start_here", "01_mine"):
         nbformat.write(new_notebook(), f"rosim-course/{name}.ipynb")
-    assert slides.main([]) == 0
+    assert main(["slides"]) == 0
     assert [path.name for path in (tmp_path / "slides").iterdir()] == ["01_mine.html"]

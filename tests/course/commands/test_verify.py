@@ -2,12 +2,14 @@
 
 import io
 import sys
+from pathlib import PureWindowsPath
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from rosim.course.commands import kernel, verify
+from rosim.course import kernel
+from rosim.course.commands import verify
 from rosim.course.commands.cli import main
 from rosim.course.coursework.record import MIME
 
@@ -42,6 +44,21 @@ def test_a_notebook_reads_and_writes_only_a_copy_of_its_folder(tmp_path, capsys)
     before = contents(tmp_path)
     assert main(["verify", path]) == 0, capsys.readouterr().out
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r'r"C:\Users\Zoë\my work\out.csv"', "T:/tmp/copy/out.csv"),
+        (r'"C:\\Users\\Zoë\\my work\\out.csv"', "T:/tmp/copy/out.csv"),
+        (r"'c:/users/zoë/My Work/out.csv'", "T:/tmp/copy/out.csv"),
+        (r'r"C:\Users/Zoë\my work"', "T:/tmp/copy"),
+        (r'r"C:\Users\Zoë\my work 2\out.csv"', "C:/Users/Zoë/my work 2/out.csv"),
+    ],
+)
+def test_a_windows_path_leads_to_the_copy_however_it_is_written(written, meant):
+    root, spare = PureWindowsPath("C:/Users/Zoë/my work"), PureWindowsPath("T:/tmp/copy")
+    assert PureWindowsPath(eval(verify._redirected(written, root, spare))).as_posix() == meant
 
 
 def test_what_never_repeats_raises_no_false_alarm(tmp_path, capsys):

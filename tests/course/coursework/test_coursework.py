@@ -9,12 +9,12 @@ import pytest
 
 import rosim
 from rosim.course.commands.cli import main
-from rosim.course.commands.kernel import execute
 from rosim.course.coursework import handout
 from rosim.course.coursework.mark import mark_notebook
 from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import bundled, bundled_files
 from rosim.course.coursework.trial import try_question
+from rosim.course.kernel import execute
 
 # Worked from the notebooks' wording, by other routes than the definitions take.
 SOLUTIONS = {
@@ -91,15 +91,15 @@ def test_a_solution_passes_for_its_own_id_and_no_other(number, k):
     for q in questions:
         answer = eval(SOLUTIONS[number][k - 1], {"np": np, "rosim": rosim, "rng": rng, "q": q})
         assert rosim.check(q, answer)
-        read = q._exercise.read(answer)
-        assert [other for other in questions if other._exercise.passes(read)] == [q]
+        read = q._problem.exercise.read(answer)
+        assert [other for other in questions if other._problem.exercise.passes(read)] == [q]
 
 
 @pytest.mark.parametrize(("number", "k"), QUESTIONS)
 def test_each_mistake_is_named(number, k):
     q = rosim.problem_set(number, "s1001").question(k)
-    for mistake in q._exercise.mistakes:
-        wrong = q._exercise.made_with(mistake)
+    for mistake in q._problem.exercise.mistakes:
+        wrong = q._problem.exercise.made_with(mistake)
         rng = np.random.default_rng(1)
         answer = wrong.truth if hasattr(wrong, "truth") else wrong.draw(rng, wrong.n)
         assert rosim.check(q, answer).message == mistake.message
@@ -142,7 +142,7 @@ def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
     assert saved == made, "Run rosim assign with --out and --force, and then rosim refresh."
     for k in range(1, len(bundled(name).tasks) + 1):
         named = set(re.findall(rf"`q{k}\.(\w+)`", "\n".join(saved)))
-        assert named == set(rosim.problem_set(int(name), "").question(k)._given)
+        assert named == set(rosim.problem_set(int(name), "").question(k)._problem.given)
 
 
 @pytest.mark.parametrize("name", bundled_files())

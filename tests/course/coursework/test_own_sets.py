@@ -222,6 +222,26 @@ def test_a_fault_in_the_file_is_explained_and_no_copy_is_made(old, new, words, c
     assert not Path("week3.ipynb").exists()
 
 
+@pytest.mark.parametrize(
+    ("holder", "most", "key"),
+    [
+        ("P = {'most': 9000, 'key': 4242}", "P['most']", "P['key']"),
+        ("P = {'most': 9000, 'key': 4242}", "P['most']", "4242"),
+        ("P = np.array([9000, 4242])", "int(P[0])", "P[1]"),
+        ("class P: most, key = 9000, 4242", "P.most", "P.key"),
+        ("P = (9000, 4242); TOP = P[0]", "TOP", "P[1]"),
+        ("def P(): return 9000, 4242", "P()[0]", "P()[1]"),
+    ],
+)
+def test_a_secret_beside_a_students_number_is_refused_and_the_cure_works(holder, most, key, capsys):
+    cured = SET.replace("def total(", f"{holder}\ndef total(").replace("(x + SECRET", f"(x + {key}")
+    assert assign(cured.replace("whole(1, MOST)", f"whole(1, {most})")) == 1
+    assert re.search("made with P, .* numbers=", capsys.readouterr().err)
+    assert not Path("week3.ipynb").exists()
+    assert assign(cured.replace("whole(1, MOST)", "whole(1, 9000)")) == 0
+    assert "4242" not in Path("week3.ipynb").read_text()
+
+
 def test_the_manuals_example_is_sound(capsys):
     manual = (Path(__file__).parents[3] / "docs/coursework.md").read_text("utf-8")
     assert assign(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]) == 0

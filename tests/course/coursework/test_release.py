@@ -29,7 +29,7 @@ def test_the_numbers_are_the_releases():
     for number, n_questions in {1: 5, 2: 6, 3: 5}.items():
         for k in range(1, n_questions + 1):
             for name in ["", "s1001", "s1002", "0012345", "Zoë 7"]:
-                for given in rosim.problem_set(number, name).question(k)._given.values():
+                for given in rosim.problem_set(number, name).question(k)._problem.given.values():
                     digest.update(np.asarray(given, dtype="<f8").tobytes())
     assert digest.hexdigest()[:16] == "d06d1697cfd89717"
 
@@ -50,7 +50,7 @@ def test_the_fourth_sets_numbers_never_change():
     digest = hashlib.sha256()
     for k in range(1, 7):
         for name in ["", "s1001", "s1002", "0012345", "Zoë 7"]:
-            for given in rosim.problem_set(4, name).question(k)._given.values():
+            for given in rosim.problem_set(4, name).question(k)._problem.given.values():
                 values = given.to_numpy().tolist() if hasattr(given, "columns") else given
                 digest.update(json.dumps(values).encode())
     assert digest.hexdigest()[:16] == "850076f0768ee433"

@@ -9,7 +9,7 @@ import pytest
 from jupyter_client.manager import KernelManager
 from nbformat.v4 import new_code_cell, new_notebook, output_from_msg
 
-from rosim.course.commands.kernel import ThisPython
+from rosim.course.kernel import ThisPython
 
 
 @pytest.fixture(scope="module")

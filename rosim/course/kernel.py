@@ -1,21 +1,23 @@
-"""Read a notebook, and run it in this Python, whatever other kernels are installed."""
+"""Run a notebook in this Python, whatever other kernels are installed."""
 
 import asyncio
-import json
 import logging
 import os
 from pathlib import Path
 
-import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from traitlets import default
 
 PATIENCE = 15
 """Seconds before a cell that is still running is shown."""
+
+
+class RunFailed(ValueError):
+    """A cell raised an error, or the kernel died."""
 
 
 class ThisPython(KernelSpecManager):
@@ -24,16 +26,6 @@ class ThisPython(KernelSpecManager):
     @default("kernel_dirs")
     def _kernel_dirs_default(self) -> list[str]:
         return []
-
-
-def load(path: Path) -> NotebookNode:
-    """The notebook in a file. However the file is damaged, the error is a ValueError."""
-    text = path.read_bytes()
-    try:
-        nbformat.validate(json.loads(text), relax_add_props=True)
-        return nbformat.reads(text.decode("utf-8-sig"), as_version=4)
-    except Exception:  # nbformat raises whatever the damage happens to cause.
-        raise ValueError(f"{path} is damaged, or is not a notebook.") from None
 
 
 def execute(notebook: NotebookNode, folder: Path, env: dict[str, str] | None = None) -> None:
@@ -60,10 +52,13 @@ async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start
             notice = task.get_loop().call_later(PATIENCE, logging.getLogger(__name__).warning, slow)
             await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
             notice.cancel()
+    except CellExecutionError as error:
+        cause = f"{error.ename}: {error.evalue}"
+        raise RunFailed(f"This cell fails with {cause}\n\n{quoted(cell)}") from None
     except DeadKernelError:
         if task.cancelling():  # Ctrl-C cancels the task, which nbclient takes for a dead kernel.
             raise asyncio.CancelledError from None
-        raise
+        raise RunFailed("The kernel died, perhaps of an array too large for the memory.") from None
     finally:
         if kernel.has_kernel:
             await kernel.shutdown_kernel(now=bool(task.cancelling()))
