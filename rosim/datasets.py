@@ -79,7 +79,8 @@ def _download_earnings() -> Path:
             f"\n{file} is another file, or has been changed, perhaps by a spreadsheet."
             for file in _copies()
         )
-        if (named := os.environ.get("ROSIM_DATA")) and not Path(named).expanduser().exists():
+        named = os.environ.get("ROSIM_DATA")
+        if named and not Path(named).expanduser().exists():
             faults += f"\nROSIM_DATA is {named!r}, and there is no such file or folder."
         raise OSError(
             "The 1990 earnings survey is not bundled, because its source states no licence, and "

@@ -46,11 +46,10 @@ class Dense:
         The sd has divisor n - 1. Skewness and excess kurtosis are the averages of z**3 and
         z**4 - 3, where z is standardised with divisor n. They are NaN if there is no spread.
         """
+        raw, dense = _columns(self.raw), _columns(self.values)
         tables = {
-            name: pd.DataFrame([_describe(raw), _describe(dense)], index=["raw", "dense"])
-            for (name, raw), dense in zip(
-                _columns(self.raw).items(), _columns(self.values).values(), strict=True
-            )
+            name: pd.DataFrame([_describe(raw[name]), _describe(dense[name])], ["raw", "dense"])
+            for name in raw
         }
         return pd.concat(tables) if self.raw.ndim == 2 else tables[None]
 
@@ -200,9 +199,9 @@ def _levels_by_column(levels: Any, data: Data) -> dict[int, np.ndarray]:
     """The sorted levels of each column that has some, by the column's position."""
     if levels is None:
         return {}
-    if not isinstance(levels, Mapping):
-        return dict.fromkeys(range(data.shape[1] if data.ndim == 2 else 1), _as_levels(levels))
     names = list(_columns(data))
+    if not isinstance(levels, Mapping):
+        return dict.fromkeys(range(len(names)), _as_levels(levels))
     found = {}
     for name, choices in levels.items():
         get_column(data, name)  # Raises an error that names the nearest column.
@@ -252,7 +251,8 @@ def _describe(x: np.ndarray) -> dict[str, float]:
     z -= median
     mean = median + z.mean()
     z -= z.mean()
-    m2, m3, m4 = (np.einsum(",".join("i" * k) + "->", *[z] * k) / len(z) for k in (2, 3, 4))
+    squares = z * z
+    m2, m3, m4 = squares.mean(), squares @ z / len(z), squares @ squares / len(z)
     return {
         "mean": mean,
         "median": median,

@@ -15,9 +15,6 @@ def write_whole(path: Path, content: str | bytes) -> None:
     keeps its permissions.
     """
     data = content.encode() if isinstance(content, str) else content
-    if path.exists() and not path.is_file():  # Renaming would replace a pipe or a device itself.
-        path.write_bytes(data)
-        return
     target = path.resolve()
     draft = target.with_name(f".rosim-{secrets.token_hex(4)}.part")
     try:

@@ -114,10 +114,11 @@ def _checked(sample: Any, resolution: float) -> np.ndarray:
 
 def _ladder(first: int, last: int) -> list[int]:
     """Every whole number up to 100, and then steps of 5%."""
-    rungs = [first]
-    while (b := rungs[-1]) < last:
-        rungs.append(min(last, b + (1 if b < 100 else b // 20)))
-    return rungs
+    rungs, b = [], first
+    while b < last:
+        rungs.append(b)
+        b += 1 if b < 100 else b // 20
+    return [*rungs, last]
 
 
 def _lead(x: np.ndarray, resolution: float) -> int:

@@ -110,10 +110,9 @@ def _stack(results: list[Any]) -> np.ndarray:
             "Your function's results differ in length, so they do not make a table. "
             "Return a summary of each, such as its length or its mean."
         ) from None
-    if table.dtype.kind == "U" and not all(
-        isinstance(x, str) for x in np.array(results, object).flat
-    ):
-        return np.array(results, object)  # Numbers beside text would become text.
+    if table.dtype.kind == "U":  # Numbers beside text have become text.
+        as_given = np.array(results, object)
+        return table if all(isinstance(x, str) for x in as_given.flat) else as_given
     return table
 
 
@@ -197,10 +196,10 @@ def coverage(
     data_rng, method_rng = map(as_rng, as_rng(rng).integers(2**63, size=2))
     start = state_of(data_rng)
     limits = np.empty((n_sims, 2))
-    looks: set[str] = set()
+    looks: set[str] = set()  # Of data made without the generator, until two of them differ.
     for i in progress(range(n_sims), n_sims, "coverage"):
         data = make_data(data_rng)
-        if len(looks) == min(i, 1) and state_of(data_rng) == start:
+        if len(looks) < 2 and state_of(data_rng) == start:
             looks.add(repr(data))
         limits[i] = _as_limits(make_interval(data, method_rng))
     if len(looks) == 1 and n_sims > 1 and state_of(data_rng) == start:

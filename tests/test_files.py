@@ -70,9 +70,7 @@ def test_a_link_stays_a_link_and_a_private_file_private(old):
 
 
 @posix
-def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+def test_a_pipe_is_refused_as_a_destination_even_with_force(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
-    write_whole(pipe, "new")
-    assert (os.read(reader, 9), pipe.is_fifo()) == (b"new", True)
-    os.close(reader)
+    with pytest.raises(ValueError, match="Choose another name"):
+        files.check_out(pipe, force=True)

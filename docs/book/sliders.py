@@ -16,14 +16,12 @@ STILL = "<p><em>This slider moves only in the notebook, as the book could not ru
 
 def pictures_of(cell: NotebookNode) -> list[dict]:
     """The pictures of each slider that the cell showed when it was run."""
-    drawn = (output.get("data", {}).get(player.PICTURES) for output in cell.get("outputs", []))
-    return [pictures for pictures in drawn if pictures and pictures["controls"]]
+    return [pictures for pictures in player.pictures_of(cell) if pictures["controls"]]
 
 
 def save_pictures(run: NotebookNode, folder: Path) -> None:
     """For a chapter that has no deck to share them with."""
-    sliders = [pictures for cell in run.cells for pictures in pictures_of(cell)]
-    player.save([frame for pictures in sliders for frame in pictures["frames"]], folder)
+    player.save([pictures for cell in run.cells for pictures in pictures_of(cell)], folder)
 
 
 def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, url: str) -> None:

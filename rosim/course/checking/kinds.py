@@ -217,7 +217,8 @@ class Estimate(Simulated, Numbers):
         return self.statistic(self.draw(rng, self.n))
 
     def read(self, answer: Any) -> Summary:
-        if isinstance(answer, Coverage) and (n := len(answer.intervals)) < self.n:
+        if isinstance(answer, Coverage) and len(answer.intervals) < self.n:
+            n = len(answer.intervals)
             raise Unreadable(f"{n:,} intervals are too few to tell. Use {self.n:,}.", "too few")
         return super().read(answer)
 

@@ -152,7 +152,8 @@ def _judge(problem: Problem, record: Record | None) -> tuple[bool, str]:
 def _typed_id(cells: list[dict[str, Any]]) -> str | None:
     """The ID that the code now gives, itself or by a variable. None if it asks for no set."""
     code = re.sub(r"(?m)^\s*#.*", "", "\n".join(joined(cell.get("source")) for cell in cells))
-    if not (arguments := ID_ARGUMENT.findall(code)):
+    arguments = ID_ARGUMENT.findall(code)
+    if not arguments:
         return None
     given = arguments[-1].strip()
     values = re.findall(rf"(?m)^{given} *= *(.*?) *(?:#.*)?$", code) if given.isidentifier() else []

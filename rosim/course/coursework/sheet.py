@@ -16,7 +16,8 @@ CONVERTED = re.compile(
 def table(results: list[Marks]) -> bytes:
     questions = [f"q{i + 1}" for i in range(max(len(result.marks) for result in results))]
     columns = ["file", "id", "set", *questions, "total", "remarks"]
-    writer = csv.DictWriter(text := io.StringIO(), columns)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns)
     writer.writeheader()
     for result in results:
         row = {"file": result.file, "id": result.key, "remarks": "; ".join(result.remarks)}

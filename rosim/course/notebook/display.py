@@ -102,7 +102,8 @@ def _draw(figure: Figure) -> Image.Image:
         whole = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox()])
         if np.allclose(whole.size, figure.get_size_inches(), atol=0.02):
             return Image.frombytes("RGBA", size, pixels)
-        figure.savefig(file := io.BytesIO(), format="png", dpi=150, bbox_inches=whole.padded(0.05))
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=150, bbox_inches=whole.padded(0.05))
         return Image.open(file)
     finally:
         figure.set_canvas(canvas)

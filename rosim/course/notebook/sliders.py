@@ -48,7 +48,8 @@ class Slider:
 
     def __init__(self, draw: Callable[..., Any], choices: dict[str, Any], alt: str, seed: Any):
         parameters = inspect.signature(draw).parameters
-        self.draw, self.alt, self.seed, self.is_random = draw, alt, seed, "rng" in parameters
+        self.draw, self.alt, self.seed = draw, alt, seed
+        self.is_random = "rng" in parameters
         self.values = {name: _values(name, given, parameters) for name, given in choices.items()}
         self.labels = {name: list(map(_label, values)) for name, values in self.values.items()}
         self.start = [

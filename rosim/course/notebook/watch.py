@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 
 from rosim import plot
 from rosim.columns import as_numbers
-from rosim.course.notebook.display import short
 from rosim.course.notebook.sliders import slider
+from rosim.digits import short
 from rosim.inputs import Seed, as_rng, check_function
 
 STEPS = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000]
@@ -37,13 +37,15 @@ def watch(
     """
     check_function(draw, "draw", "watch(sample, resample, np.mean)")
     check_function(statistic, "statistic", "watch(sample, resample, np.mean)")
-    rng, shown, found = as_rng(rng), {}, []
+    rng = as_rng(rng)
+    shown, found = {}, []
     for step in range(1, STEPS[-1] + 1):
         drawn = draw(rng)
         found.append(statistic(drawn))
         if step in STEPS:
             shown[step] = _table(drawn)
-    pile, every = as_numbers(found), np.unique(pd.concat(shown)["value"].dropna())
+    pile = as_numbers(found)
+    every = np.unique(pd.concat(shown)["value"].dropna())
 
     def picture(step: int = 1) -> None:
         axes = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
@@ -52,11 +54,12 @@ def watch(
         if data is None:
             _dots(axes["B"], shown[step].assign(color=plot.BLUE))
         else:
+            above, below = _coloured(_table(data), shown[step])
             axes["A"].sharex(axes["B"])
             axes["A"].set_title(names[0])
             axes["A"].tick_params(labelbottom=False)
-            for ax, table in zip("AB", _coloured(_table(data), shown[step]), strict=True):
-                _dots(axes[ax], table)
+            _dots(axes["A"], above)
+            _dots(axes["B"], below)
         axes["B"].set(title=f"{names[1]} {step:,}", xlabel=xlabel)
         _pile(axes["C"], pile, step, names[2])
         if mark is not None:

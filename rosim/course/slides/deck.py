@@ -21,7 +21,14 @@ from rosim.files import write_whole
 HERE = Path(__file__).parent
 # Importing this package would import Sphinx.
 REVEAL = Path(str(distribution("sphinx-revealjs").locate_file("sphinx_revealjs/_static/revealjs")))
-FONTS = {"regular": "", "semibold": "font-weight: bold", "italic": "font-style: italic"}
+STYLES = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
+SCRIPTS = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
+SCRIPTS += [HERE / "deck.js"]
+FONTS = REVEAL / "dist/theme/fonts/source-sans-pro"
+SECTION = (
+    '<section class="{kind}"><div class="page"><h2>{headline}</h2><div class="body">{body}</div>'
+    '</div><aside class="notes">{notes}</aside></section>'
+)
 
 
 def run(path: Path) -> NotebookNode:
@@ -40,46 +47,35 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
     outline = Outline(quote(folder.name), escape(path.stem))
     for cell in notebook.cells:
         outline.add_cell(cell)
-    sections = [
-        f'<section class="{slide.kind}"><div class="page"><h2>{slide.headline}</h2>'
-        f'<div class="body">{slide.body}</div></div>'
-        f'<aside class="notes">{slide.notes}</aside></section>'
-        for slide in outline.slides
-    ]
-
-    def embed(source: re.Match[str]) -> str:
-        image = path.parent / unquote(source[1])
-        kind = mimetypes.guess_type(image)[0] or ""
-        is_own = kind.startswith("image/") and image.is_file() and image.parent.name != folder.name
-        return f' src="{_as_url(image, kind)}"' if is_own else source[0]
-
-    styles = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
-    scripts = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
+    slides = "\n".join(SECTION.format(**vars(slide)) for slide in outline.slides)
+    fonts = {
+        face: _as_url(FONTS / f"source-sans-pro-{face}.woff", "font/woff")
+        for face in ("regular", "semibold", "italic")
+    }
+    # As URLs, since the speaker view's script holds tags that would end an inline one.
+    scripts = [_as_url(script, "text/javascript;charset=utf-8") for script in SCRIPTS]
     page = Template((HERE / "deck.html").read_text("utf-8")).substitute(
-        title=re.sub("<.*?>", "", outline.slides[0].headline if sections else ""),
-        style="".join([*map(_font, FONTS), *(style.read_text("utf-8") for style in styles)]),
-        scripts="".join(map(_script, [*scripts, HERE / "deck.js"])),
-        slides=re.sub(r' src="([^":]+)"', embed, "\n".join(sections)),
+        fonts,
+        title=re.sub("<.*?>", "", outline.slides[0].headline if slides else ""),
+        style="".join(style.read_text("utf-8") for style in STYLES),
+        scripts="".join(f'<script src="{script}"></script>\n' for script in scripts),
+        slides=_with_images(slides, path.parent, folder),
     )
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    drawn = [output.get("data", {}).get(player.PICTURES) for output in outputs]
     out.mkdir(parents=True, exist_ok=True)
-    player.save([frame for each in drawn if each for frame in each["frames"]], folder)
+    player.save([each for cell in notebook.cells for each in player.pictures_of(cell)], folder)
     write_whole(deck, page)
     return deck
 
 
+def _with_images(html: str, beside: Path, ours: Path) -> str:
+    """Copy into the page each image that lies `beside` the notebook, and is not one of `ours`."""
+    for source in set(re.findall(r' src="([^":]+)"', html)):
+        image = beside / unquote(source)
+        kind = mimetypes.guess_type(image)[0] or ""
+        if kind.startswith("image/") and image.is_file() and image.parent.name != ours.name:
+            html = html.replace(f' src="{source}"', f' src="{_as_url(image, kind)}"')
+    return html
+
+
 def _as_url(path: Path, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-
-
-def _script(path: Path) -> str:
-    """As a URL, since the speaker view's script holds tags that would end an inline one."""
-    return f'<script src="{_as_url(path, "text/javascript;charset=utf-8")}"></script>\n'
-
-
-def _font(face: str) -> str:
-    """A font of the deck's own, so that lines break alike on every lectern."""
-    file = REVEAL / f"dist/theme/fonts/source-sans-pro/source-sans-pro-{face}.woff"
-    source = _as_url(file, "font/woff")
-    return f"@font-face {{ font-family: Deck; src: url({source}); {FONTS[face]} }}\n"

@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from rosim.course.slides import render
 
+# <!-- slide code: Headline, and perhaps lines for the body --> and whatever follows.
 MARK = re.compile(r"<!--\s*slide(?: +(\w+))? *:(.*?)(?:\n(.*?))?-->(.*)", re.S | re.I)
 LEFT_OUT = ("Exercises", "New terms")
 PROSE = ("paragraph", "html_block", "hr")

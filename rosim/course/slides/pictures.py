@@ -67,6 +67,7 @@ def _frame(figure: Figure, room: float) -> dict[str, str]:
         text.set_wrap(any(text.get_text() == ax.get_title("left") != "" for ax in figure.axes))
     for shape, width in INCHES.items():
         figure.set_size_inches(width, height)
-        figure.savefig(file := io.BytesIO(), format="png", dpi=200)
+        file = io.BytesIO()
+        figure.savefig(file, format="png", dpi=200)
         frame[shape] = base64.b64encode(file.getvalue()).decode()
     return frame

@@ -41,8 +41,15 @@ def as_player(pictures: dict[str, Any], url: str, narrow: str) -> str:
     )
 
 
-def save(frames: list[dict[str, str]], folder: Path) -> None:
+def pictures_of(cell: dict[str, Any]) -> list[dict[str, Any]]:
+    """The pictures of each figure and slider that the cell showed when it was run."""
+    bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return [bundle[PICTURES] for bundle in bundles if PICTURES in bundle]
+
+
+def save(drawn: list[dict[str, Any]], folder: Path) -> None:
     """Write the pictures, and remove those that an earlier build left."""
+    frames = [frame for pictures in drawn for frame in pictures["frames"]]
     files = {_name(frame[shape]): frame[shape] for frame in frames for shape in SHAPES}
     for name, png in files.items():
         folder.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ from pygments.lexers import PythonLexer
 from rosim.course.slides.player import PICTURES, as_player
 
 NARROW = "screen and (max-aspect-ratio: 3/2)"
+# What a cell shows when its last line draws: [<matplotlib.lines.Line2D ...>], Text(0.5, 1, "Up").
 LEFT_BY_DRAWING = r"<(matplotlib\.|seaborn\.|Axes|\w+Container object)|^\[?Text\("
 
 
@@ -85,7 +86,8 @@ def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
             found.append((data[PICTURES]["title"], as_player(data[PICTURES], url, NARROW)))
         elif "text/html" in data:
             found.append(("", f'<div class="result">{data["text/html"]}</div>'))
-        elif kind := next((k for k in ("image/png", "image/jpeg") if k in data), None):
+        elif "image/png" in data or "image/jpeg" in data:
+            kind = "image/png" if "image/png" in data else "image/jpeg"
             found.append(("", f'<img alt="{escape(text)}" src="data:{kind};base64,{data[kind]}">'))
         elif source := data.get("text/markdown") or data.get("text/latex"):
             found.append(("", markdown(source)))
