@@ -82,16 +82,39 @@ def get_column(data: Data, name: Hashable | None) -> np.ndarray | pd.Series:
     return column
 
 
-def as_numbers(data: Any, *, centred: bool = False) -> np.ndarray:
+def as_numbers(data: Any) -> np.ndarray:
     """One column of finite floats.
-
-    With `centred`, a middling value is subtracted first, so that the spread of huge numbers
-    keeps all its digits.
 
     >>> as_numbers([True, False, True])
     array([1., 0., 1.])
     """
-    values = data if isinstance(data, pd.Series) else get_column(as_data(data), None)
+    array = _finite_numbers(data)
+    if _are_huge_integers(array) and int(array.max()) - int(array.min()) < 2**32:
+        raise ValueError(
+            f"{subject(data)} whole numbers too large for their differences to survive "
+            f"as floats. Subtract {int(array.min())} from them first."
+        )
+    return array.astype(float, copy=False)
+
+
+def as_centred(data: Any) -> np.ndarray:
+    """The same, less a middling value, so that the spread of huge numbers keeps its digits."""
+    array = _finite_numbers(data)
+    if _are_huge_integers(array):
+        array = array - array.min()
+    array = array.astype(float, copy=False)
+    array = array - middling(array)
+    spread = max(-array.min(), array.max())
+    if spread and not 1e-140 < spread < 1e140:
+        raise ValueError(
+            f"{subject(data)} a spread of about {spread:.0e}, whose square does not fit in a "
+            "float. Change the units, or work with logarithms."
+        )
+    return array
+
+
+def _finite_numbers(data: Any) -> np.ndarray:
+    values = get_column(as_data(data), None)
     if values.ndim != 1:
         raise ValueError(f"Expected one column of numbers, but the shape is {values.shape}.")
     if len(values) == 0:
@@ -101,24 +124,11 @@ def as_numbers(data: Any, *, centred: bool = False) -> np.ndarray:
         array = _numbers_among_objects(pd.Series(values))
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         check_complete(pd.Series(array, name=getattr(values, "name", None)))
-    if array.dtype.kind in "iu" and max(-int(array.min()), int(array.max())) > 2**53:
-        if centred:
-            array = array - array.min()
-        elif int(array.max()) - int(array.min()) < 2**32:
-            raise ValueError(
-                f"{subject(values)} whole numbers too large for their differences to survive "
-                f"as floats. Subtract {int(array.min())} from them first."
-            )
-    array = array.astype(float, copy=False)
-    if not centred:
-        return array
-    array = array - middling(array)
-    if (spread := max(-array.min(), array.max())) and not 1e-140 < spread < 1e140:
-        raise ValueError(
-            f"{subject(values)} a spread of about {spread:.0e}, whose square does not fit in a "
-            "float. Change the units, or work with logarithms."
-        )
     return array
+
+
+def _are_huge_integers(array: np.ndarray) -> bool:
+    return array.dtype.kind in "iu" and max(-int(array.min()), int(array.max())) > 2**53
 
 
 def middling(x: np.ndarray) -> float:
@@ -132,16 +142,14 @@ def check_complete(values: np.ndarray | pd.Series) -> None:
     values = pd.Series(values)
     name = values.name
     if n := int(values.isna().sum()):
-        cure = (
-            "Drop them with pd.Series(values).dropna()"
-            if name is None
-            else f"Drop those rows with data.dropna(subset=[{name!r}])"
-        )
+        cure = f"Drop those rows with data.dropna(subset=[{name!r}])"
+        if name is None:
+            cure = "Drop them with pd.Series(values).dropna()"
         raise ValueError(f"{subject(values)} {plural(n, 'missing value')}. {cure}.")
     if values.dtype.kind == "f" and (n := int(np.isinf(values).sum())):
-        cure = (
-            "values[np.isfinite(values)]" if name is None else f"data[np.isfinite(data[{name!r}])]"
-        )
+        cure = f"data[np.isfinite(data[{name!r}])]"
+        if name is None:
+            cure = "values[np.isfinite(values)]"
         raise ValueError(
             f"{subject(values)} {plural(n, 'infinite value')}, as from dividing by 0 or taking "
             f"the log of 0. Mend the cause, or keep the rest with {cure}."

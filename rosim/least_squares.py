@@ -18,10 +18,11 @@ class Predictors:
         p, n = x.shape
         if n <= p:
             raise ValueError(f"{n} rows are too few for {p} coefficients. Use fewer predictors.")
-        self.x, self.has_intercept = x, names[0] == "Intercept"
-        centres = np.append(0, x[1:].mean(axis=1)) * self.has_intercept
+        self.x, self.names, self.has_intercept = x, np.asarray(names), names[0] == "Intercept"
+        centres = np.append(0, x[1:].mean(axis=1)) if self.has_intercept else np.zeros(p)
         q, r = np.linalg.qr(x.T - centres)
-        if (follows := np.abs(np.diag(r)) <= 1e-11 * np.linalg.norm(r, axis=0)).any():
+        follows = np.abs(np.diag(r)) <= 1e-11 * np.linalg.norm(r, axis=0)
+        if follows.any():
             raise ValueError(
                 f"The term {names[follows.argmax()]} is constant, or follows from the terms before "
                 "it, so its coefficient cannot be estimated. Take it out of the formula."
@@ -41,7 +42,8 @@ class Predictors:
         """What the fit leaves of `y`. A perfect fit leaves zeros, and not rounding."""
         y = y - self._centre(y)
         residuals = y - self.q @ y / len(y) @ self.q
-        return residuals * (np.abs(residuals).max() > 1e-13 * np.abs(y).max())
+        is_perfect = np.abs(residuals).max() <= 1e-13 * np.abs(y).max()
+        return np.zeros(len(y)) if is_perfect else residuals
 
     def leverage(self) -> np.ndarray:
         """How far each row's fitted value follows that row's own response, from 0 to 1."""

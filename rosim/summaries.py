@@ -89,15 +89,16 @@ def summarize(draws: Any) -> pd.DataFrame:
 
 def quantiles(ordered: np.ndarray, shares: ArrayLike) -> np.ndarray:
     """`np.quantile` for values that are already sorted along the last axis."""
-    return interpolate(lambda rank: ordered[..., rank], ordered.shape[-1], shares)
+    return interpolate(lambda i, j: (ordered[..., i], ordered[..., j]), ordered.shape[-1], shares)
 
 
-def interpolate(ranked: Callable[[Any], Any], n: Any, share: Any) -> Any:
-    """A quantile of n values lies between two of them. `ranked(0)` gives the smallest."""
+def interpolate(ranked: Callable[[Any, Any], Any], n: Any, share: Any) -> Any:
+    """A quantile of n values lies between two neighbours. `ranked(0, 1)` gives the two smallest."""
     place = np.multiply(share, n - 1)
     rank = place.astype(np.intp)
-    below, fraction = ranked(rank), place - rank
-    return below + fraction * (ranked(rank + (fraction > 0)) - below) if fraction.any() else below
+    fraction = place - rank
+    below, above = ranked(rank, rank + (fraction > 0))
+    return below + fraction * (above - below)
 
 
 def too_few_draws(n_draws: int, level: float) -> str | None:

@@ -1,15 +1,17 @@
 """What intervals and notes may know of a bootstrap: plain numbers and words, recorded once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from rosim.columns import Data
+from rosim.resampling.plan import Plan
 from rosim.rows import is_constant
-from rosim.schemes.base import Scheme, Units
-from rosim.stats import mean, quantile
-from rosim.stats.base import Statistic
+from rosim.schemes.base import Units
+from rosim.stats import mean, quantile, sd
+from rosim.stats.base import Statistic, Traits
 from rosim.stats.function import gaps_in
+from rosim.stats.groups import Comparison
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,7 @@ class Facts:
     """The number of rows in each cluster or block."""
     stratum_sizes: np.ndarray | None
     groups: list[Group]
-    sign: str
-    """ "-" for a difference, "/" for a ratio, and otherwise empty."""
-    bounds: tuple[float, float]
-    is_smooth: bool | None
+    traits: Traits
     gaps: list[str]
     """For a user's function, a sentence on each column with missing or infinite values."""
     undefined: str
@@ -54,37 +53,42 @@ class Facts:
         return self.n_units - self.n_fitted
 
 
-def facts_about(
-    data: Data, statistic: Statistic, scheme: Scheme, units: Units, n_sims: int, undefined: str
-) -> Facts:
+def facts_about(plan: Plan, n_sims: int, undefined: str) -> Facts:
+    statistic, units = plan.statistic, plan.units
     return Facts(
         n_sims=n_sims,
         caption=units.caption.format(n=units.n, name=units.name),
         unit=units.name,
         n_units=units.n,
         n_fitted=units.n_fitted,
-        has_model=scheme.has_model,
+        has_model=plan.scheme.has_model,
         unit_sizes=units.groups.sizes if units.groups else None,
         stratum_sizes=units.strata.sizes if units.strata else None,
-        groups=[_group(*leaf, units) for leaf in statistic.leaves()],
-        sign=getattr(statistic, "sign", ""),
-        bounds=statistic.bounds,
-        is_smooth=statistic.is_smooth,
-        gaps=list(gaps_in(data)) if statistic.is_function else [],
+        groups=list(_groups(statistic, units, [], None)),
+        traits=statistic.traits,
+        gaps=list(gaps_in(plan.data)) if statistic.is_function else [],
         undefined=undefined,
     )
 
 
-def _group(name: str, rows: np.ndarray | None, statistic: Statistic, units: Units) -> Group:
+def _groups(
+    statistic: Statistic, units: Units, names: list[str], rows: np.ndarray | None
+) -> Iterator[Group]:
+    """Each group that a statistic of these rows compares, or else the rows themselves."""
+    if isinstance(statistic, Comparison):
+        for i, part in enumerate(statistic.parts):
+            name, inner = f"{statistic.by} == {statistic.groups[i]!r}", statistic.rows[i]
+            yield from _groups(part, units, [*names, name], inner if rows is None else rows[inner])
+        return
     n_rows = n_units = units.n_rows if rows is None else len(rows)
     if units.groups:
         n_units = units.n if rows is None else len(np.unique(units.of_row[rows]))
-    x = statistic.arrays[0] if len(statistic.wanted) == 1 else None
-    return Group(
-        name,
+    is_of_one_column = isinstance(statistic, mean | sd | quantile)
+    yield Group(
+        " and ".join(names),
         n_rows,
         n_units,
-        is_constant=x is not None and is_constant(x),
+        is_constant=is_of_one_column and is_constant(statistic.arrays[0]),
         n_yes=_n_yes(statistic.arrays[0]) if isinstance(statistic, mean) else None,
         q=statistic.q if isinstance(statistic, quantile) else None,
     )

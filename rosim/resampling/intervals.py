@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
 from rosim.resampling.facts import Facts
-from rosim.resampling.jackknife import Pulls
 from rosim.summaries import quantiles
 
 NORMAL = NormalDist()
@@ -20,14 +20,15 @@ MOST_REACH = 3.5
 
 @dataclass(frozen=True)
 class Evidence:
-    """What is known of one of the statistic's values. The dear parts are made on request."""
+    """What is known of one of the statistic's values. The dear parts are given only if needed."""
 
     draws: np.ndarray
     """Sorted."""
     estimate: float
     facts: Facts
-    make_pulls: Callable[[], Pulls]
-    t_values: Callable[[], tuple[float, np.ndarray]]
+    pulls: Any = None
+    """The jackknife's `Pulls`: for BCa, and for the default if `wants_jackknife`."""
+    t_values: Any = None
     """The data's own se, and each resample's distance from the estimate in its own ses."""
 
     @cached_property
@@ -41,16 +42,12 @@ class Evidence:
         return float((self.draws - self.estimate).mean())
 
     @cached_property
-    def pulls(self) -> Pulls:
-        return self.make_pulls()
-
-    @cached_property
     def counts(self) -> np.ndarray | None:
         """For a share or a comparison of two, a row of yes counts and a row of group sizes."""
         groups = self.facts.groups
         if len(groups) <= 2 and all(group.n_yes is not None for group in groups):
             return np.array([[group.n_yes, group.n_rows] for group in groups], dtype=float).T
-        if self.facts.is_smooth is None and len(groups) == 1:
+        if self.facts.traits.is_smooth is None and len(groups) == 1:
             # A user's function is taken for a share if it always gives so many rows out of n,
             # and varies as such a count does.
             n, p = groups[0].n_rows, self.estimate
@@ -62,12 +59,15 @@ class Evidence:
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
-        if (
-            self.facts.is_smooth is None
-            and np.abs([self.estimate, *self.draws[[0, -1]]]).max() <= 1
-        ):
+        largest = np.abs([self.estimate, self.draws[0], self.draws[-1]]).max()
+        if self.facts.traits.is_smooth is None and largest <= 1:
             return -1, 1  # The user's function may well be a correlation.
-        return self.facts.bounds
+        return self.facts.traits.bounds
+
+    @property
+    def wants_jackknife(self) -> bool:
+        is_rough = self.facts.traits.is_smooth is False
+        return not is_rough and not self.facts.has_model and self.counts is None
 
 
 def percentile(found: Evidence, level: float) -> np.ndarray:
@@ -99,11 +99,13 @@ def bca(found: Evidence, level: float) -> np.ndarray:
 
 def studentized(found: Evidence, level: float) -> np.ndarray:
     """Student's interval, with the resamples' own t values in place of his table."""
-    se, t = found.t_values()
+    se, t = found.t_values
     t = np.sort(t[~np.isnan(t)])
-    with np.errstate(invalid="ignore"):
-        limits = found.estimate - se * _at(t, _normal_points(level))[::-1] if len(t) else t
-    if not len(t) or not np.isfinite(limits).all():
+    limits = np.full(2, np.nan)
+    if len(t):
+        with np.errstate(invalid="ignore"):
+            limits = found.estimate - se * _at(t, _normal_points(level))[::-1]
+    if not np.isfinite(limits).all():
         raise ValueError(
             "Too many resamples have a standard error of 0, as happens with few distinct values, "
             "so there is no studentized interval. Use the default interval."
@@ -114,17 +116,17 @@ def studentized(found: Evidence, level: float) -> np.ndarray:
 def guarded(found: Evidence, level: float) -> np.ndarray:
     """The percentile interval, with either end moved out to where a guard reaches further."""
     methods = guards(found)
-    methods += [percentile] * (expanded not in methods)  # The expanded interval holds it.
+    if expanded not in methods:  # That one holds the percentile interval.
+        methods.append(percentile)
     ends = np.array([method(found, level) for method in methods])
     return np.array([ends[:, 0].min(), ends[:, 1].max()])
 
 
 def guards(found: Evidence) -> list[Callable[[Evidence, float], np.ndarray]]:
     """The small-sample intervals that suit a value."""
-    facts = found.facts
     if found.counts is not None:
-        return [wilson] if facts.unit == "row" else [wilson, expanded]
-    if facts.is_smooth is False or facts.has_model or not found.pulls.any:
+        return [wilson] if found.facts.unit == "row" else [wilson, expanded]
+    if not found.wants_jackknife or not found.pulls.any:
         return [expanded]
     # A correlation's bounds hold the t interval back, where the draws still have room.
     return [jackknife_t, expanded] if found.bounds == (-1, 1) else [jackknife_t]
@@ -143,6 +145,11 @@ def jackknife_t(found: Evidence, level: float) -> np.ndarray:
     if facts.unit == "cluster":  # One may stand out by its size alone, which is no sign of a tail.
         most = max(t, _t(2, level)) * min(se, found.se * math.sqrt(_allowance(facts)[1]))
         reach = reach.clip(-most, most)
+    return _held_back(found, reach, level)
+
+
+def _held_back(found: Evidence, reach: np.ndarray, level: float) -> np.ndarray:
+    """The limits that reach so far from the estimate, unless the draws or a bound stop them."""
     # Where the draws stop short, as at a bound that rosim does not know, the guard must too.
     ends, middle = percentile(found, level), found.draws[len(found.draws) // 2]
     drawn = np.maximum((ends - found.estimate) * OUTWARDS, (ends - middle) * OUTWARDS)
@@ -159,8 +166,8 @@ def wilson(found: Evidence, level: float) -> np.ndarray:
         z = _t(_allowance(facts)[0], level) * OUTWARDS[:, None]
     yes, n = found.counts  # type: ignore[misc]
     p = yes / n
-    is_binomial = facts.is_smooth and facts.unit == "row" and facts.stratum_sizes is None
-    if not is_binomial and facts.sign != "/" and found.se and (p * (1 - p)).any():
+    is_binomial = facts.traits.is_smooth and facts.unit == "row" and facts.stratum_sizes is None
+    if not is_binomial and facts.traits.sign != "/" and found.se and (p * (1 - p)).any():
         # As many independent rows as would give the draws' se.
         n = n * (p * (1 - p) / n).sum() / (found.se**2 * facts.n_units / facts.freedom)
     ends = (n * p + z * z / 2 + z * np.sqrt(n * p * (1 - p) + z * z / 4)) / (n + z * z)
@@ -168,7 +175,7 @@ def wilson(found: Evidence, level: float) -> np.ndarray:
     if len(p) == 1:
         return p + reach[:, 0]
     first, second = reach[:, 0], reach[::-1, 1]  # The second share works the other way.
-    if facts.sign == "-":
+    if facts.traits.sign == "-":
         return p[0] - p[1] + OUTWARDS * np.hypot(first, second)
     # The ratios r at which the interval for p[0] - r * p[1] ends at 0: roots of a quadratic.
     a, b, c = p[1] ** 2 - second**2, p[0] * p[1], p[0] ** 2 - first**2
@@ -189,9 +196,8 @@ def name_of(method: str, values: list[Evidence]) -> str:
     used = {guard for found in values for guard in guards(found)}
     names = {wilson: "Wilson's", jackknife_t: "the jackknife t"}
     by = " and ".join(name for guard, name in names.items() if guard in used)
-    return (
-        "expanded " * (expanded in used) + "percentile interval" + f", guarded by {by}" * bool(by)
-    )
+    name = "expanded percentile interval" if expanded in used else "percentile interval"
+    return f"{name}, guarded by {by}" if by else name
 
 
 def shares_below(draws: np.ndarray, value: float) -> np.ndarray:

@@ -6,12 +6,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from rosim.columns import Data
-from rosim.progress import progress
-from rosim.resampling.batches import batch_size, collect, run
+from rosim.resampling.batches import batch_size, run
+from rosim.resampling.plan import Plan
 from rosim.rows import take_each
-from rosim.schemes.base import OwnScheme, Scheme, Units
-from rosim.stats.base import Statistic
+from rosim.schemes.base import OwnScheme, Units
 
 MOST_GROUPS = 200
 """With more units than this, each dear evaluation leaves out a group of them."""
@@ -25,7 +23,8 @@ class Pulls:
         left_out, strata, self.repeats = left_out[defined], strata[defined], repeats[defined]
         gaps = left_out - left_out[:1]  # exactly 0 if all are equal
         size = np.bincount(strata, self.repeats)[strata]
-        pull = (np.bincount(strata, self.repeats * gaps)[strata] / size - gaps) * (size - 1) / size
+        stratum_mean = np.bincount(strata, self.repeats * gaps)[strata] / size
+        pull = (stratum_mean - gaps) * (size - 1) / size
         largest = np.abs(pull).max(initial=0)
         self.any = bool(largest > 1e-14 * np.abs(left_out[:1]).sum())
         """False if no unit matters by itself, as with the median of heaped data."""
@@ -42,6 +41,12 @@ class Pulls:
     def shares(self) -> np.ndarray:
         """Each unit's share of the variance."""
         return self._squares / self._total
+
+    def share_of_largest(self, k: int) -> float:
+        """The share of the variance that the k units with most of it carry."""
+        top = np.argpartition(self.shares, -min(k, len(self.shares)))[-k:]
+        each_unit = self.shares[top].repeat(self.repeats[top].clip(max=k).astype(int))
+        return float(np.sort(each_unit)[-k:].sum())
 
     @cached_property
     def shortfall(self) -> float:
@@ -91,35 +96,36 @@ def leave_out(
     labels, n = units.of_row, units.n
     strata = units.strata.codes if units.strata else np.zeros(n, dtype=int)
     if n > most:
-        # Deal the units into groups, each stratum evenly. Each round starts at a random group, so
-        # that no rhythm in the data lines up. Neighbours stay neighbours, and a row that is added
-        # at the end leaves the rest where they were.
-        place = np.argsort(np.argsort(strata, kind="stable")) if units.strata else np.arange(n)
-        starts = np.random.default_rng(0).integers(MOST_GROUPS, size=1 + n // MOST_GROUPS)
-        labels, n = ((place + starts[place // MOST_GROUPS]) % MOST_GROUPS)[labels], MOST_GROUPS
+        labels, n = _deal_into_groups(units)[labels], MOST_GROUPS
         strata = np.zeros(n, dtype=int)
     return Jackknife(without_each(labels, n), strata, np.ones(n))
 
 
-def jackknife_of(
-    data: Data, statistic: Statistic, scheme: Scheme, units: Units, n_jobs: int | None = None
-) -> Callable[[], Jackknife] | None:
+def _deal_into_groups(units: Units) -> np.ndarray:
+    """Each unit's group. They are dealt like cards, stratum by stratum.
+
+    Each round starts at a random group, so that no rhythm in the data lines up. Neighbours stay
+    neighbours, and a row that is added at the end leaves the rest where they were.
+    """
+    place = np.argsort(units.strata.order) if units.strata else np.arange(units.n)
+    starts = np.random.default_rng(0).integers(MOST_GROUPS, size=1 + units.n // MOST_GROUPS)
+    return (place + starts[place // MOST_GROUPS]) % MOST_GROUPS
+
+
+def jackknife_of(plan: Plan) -> Callable[[], Jackknife] | None:
     """A function that makes the jackknife. None for a user's scheme, whose units are unknown."""
-    if isinstance(scheme, OwnScheme):
+    if isinstance(plan.scheme, OwnScheme):
         return None
-    make = partial(leave_out, partial(_by_deletion, data, statistic, n_jobs), units)
+    make = partial(leave_out, partial(_by_deletion, plan), plan.units)
     # Later a user's function may mean something else, as a lambda that is made in a loop does.
-    return make() if statistic.is_function else make
+    return make() if plan.statistic.is_function else make
 
 
-def _by_deletion(
-    data: Data, statistic: Statistic, n_jobs: int | None, labels: np.ndarray, n: int
-) -> np.ndarray:
+def _by_deletion(plan: Plan, labels: np.ndarray, n: int) -> np.ndarray:
     def without(some: range) -> list:
-        rests = take_each(data, [np.flatnonzero(labels != label) for label in some])
-        return [statistic.of(rest) for rest in rests]
+        rests = take_each(plan.data, [np.flatnonzero(labels != label) for label in some])
+        return [plan.statistic.of(rest) for rest in rests]
 
-    size = batch_size(data, 4 * n)
+    size = batch_size(plan, 4 * n)
     jobs = [partial(without, range(n)[start : start + size]) for start in range(0, n, size)]
-    batches = progress(run(jobs, n_jobs), len(jobs), "jackknife")
-    return collect(batches, len(statistic.estimate), n).values
+    return run(jobs, n, size, plan, "jackknife").values

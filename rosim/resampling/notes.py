@@ -19,19 +19,11 @@ def on_value(found: Evidence) -> Iterator[str]:
     draws = found.draws
     middle = draws[len(draws) // 2]
     below, not_above = shares_below(draws, middle)
-    if (tied := not_above - below) == 1:
-        cure = "Get more data, or use a model."
-        if found.counts is not None:
-            cure = (
-                "The default interval allows for that by Wilson's formula, which takes the value "
-                "for a share of all the rows, and the rows for independent."
-            ) + (found.facts.is_smooth is None) * (
-                " If your function gives a percentage, or a share of only some rows, that is "
-                "wrong: use stats.mean of yes and no, on those rows."
-            )
+    tied = not_above - below
+    if tied == 1:
         yield (
             f"Every resample gave {middle:.6g}, so there is no spread. That is not certainty: "
-            f"a resample can only repeat what is in the data. {cure}"
+            f"a resample can only repeat what is in the data. {_for_no_spread(found)}"
         )
     elif tied > 0.5:
         cause = (
@@ -42,7 +34,7 @@ def on_value(found: Evidence) -> Iterator[str]:
             "prefer the default interval to the basic, normal and BCa ones."
         )
         yield f"Most draws ({tied:.0%}) are the same value, {middle:.6g}. {cause}"
-    elif found.facts.sign == "/" and found.se > 0.5 * np.ptp(quantiles(draws, [0.05, 0.95])):
+    elif found.facts.traits.sign == "/" and found.se > 0.5 * np.ptp(quantiles(draws, [0.05, 0.95])):
         yield (
             "A few draws lie far from the rest, because the divisor comes near 0 in some "
             "resamples. Then the ratio can be of any size, and its se means little. Use "
@@ -58,12 +50,25 @@ def on_value(found: Evidence) -> Iterator[str]:
         yield from _on_pulls(found.pulls, found.facts)
 
 
+def _for_no_spread(found: Evidence) -> str:
+    if found.counts is None:
+        return "Get more data, or use a model."
+    advice = (
+        "The default interval allows for that by Wilson's formula, which takes the value for a "
+        "share of all the rows, and the rows for independent."
+    )
+    if found.facts.traits.is_smooth is None:
+        advice += (
+            " If your function gives a percentage, or a share of only some rows, that is wrong: "
+            "use stats.mean of yes and no, on those rows."
+        )
+    return advice
+
+
 def _on_pulls(pulls: Pulls, facts: Facts) -> Iterator[str]:
     n = min(group.n_units for group in facts.groups)
     k = min(max(n // 100, 1), 5)
-    top = np.argpartition(pulls.shares, -min(k, len(pulls.shares)))[-k:]
-    carried = np.sort(pulls.shares[top].repeat(pulls.repeats[top].clip(max=k).astype(int)))[-k:]
-    if carried.sum() > max(0.7, 1 - n / 200):  # Among few units, one often stands out.
+    if pulls.share_of_largest(k) > max(0.7, 1 - n / 200):  # Among few, one often stands out.
         yield (
             f"Most of the variance comes from just {plural(k, facts.unit)} of {facts.n_units:,}. "
             "That happens with a rare category, or with a tail so long that the sample may have "
@@ -143,13 +148,11 @@ def _on_group(group: Group, facts: Facts) -> Iterator[str]:
             "the other is. The interval is likely to be too narrow; only more data from that "
             "group will mend it."
         )
-    elif group.q not in (None, 0, 0.5, 1) and (beyond := _all_on_one_side(group)) > 0.05:
-        yield (
-            f"In {beyond:.0%} of samples of {group.n_rows:,} rows, the true {group.q:g} quantile "
-            "lies beyond every value, where no resample can reach. Get more data, or simulate "
-            "from a model."
-        )
-
-
-def _all_on_one_side(group: Group) -> float:
-    return (0.5 + abs((group.q or 0) - 0.5)) ** group.n_rows
+    elif group.q is not None and group.q not in (0, 0.5, 1):
+        all_on_one_side = max(group.q, 1 - group.q) ** group.n_rows
+        if all_on_one_side > 0.05:
+            yield (
+                f"In {all_on_one_side:.0%} of samples of {group.n_rows:,} rows, the true "
+                f"{group.q:g} quantile lies beyond every value, where no resample can reach. Get "
+                "more data, or simulate from a model."
+            )

@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rosim.digits import short
-from rosim.literal import literal_label
 from rosim.resampling.intervals import shares_below
-from rosim.resampling.report import Report, position
-from rosim.stats.base import labelled
+from rosim.resampling.report import Labels, Report, histogram
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,8 +25,7 @@ class Test:
 
     __test__ = False  # pytest would take it for a class of tests.
 
-    _label: str
-    _names: pd.Index | None
+    _labels: Labels
     _observed: np.ndarray
     _draws: np.ndarray
     alternative: str
@@ -42,12 +39,12 @@ class Test:
     @property
     def observed(self) -> Any:
         """The statistic of the data themselves."""
-        return labelled(self._observed, self._names)
+        return self._labels.put_on(self._observed)
 
     @property
     def draws(self) -> Any:
         """The statistic of each data set that the null made."""
-        return labelled(self._draws, self._names)
+        return self._labels.put_on(self._draws)
 
     @property
     def p_value(self) -> Any:
@@ -57,27 +54,26 @@ class Test:
         p-value is twice the smaller tail's, and at most 1.
         """
         each = zip(np.sort(self._draws), self._observed, strict=True)
-        return labelled(np.array([self._p(*pair) for pair in each]), self._names)
+        return self._labels.put_on([self._p(draws, observed) for draws, observed in each])
 
     @property
     def notes(self) -> list[str]:
         """What to know before relying on the p-value. Empty for a healthy test."""
         draws = np.sort(self._draws)
+        if all(np.diff(shares_below(each, each[0])) == 1 for each in draws):
+            return [
+                *self._remarks,
+                "Every draw gave the same value, so this test can find nothing. Does the statistic "
+                "depend on what the null changes, and do the data vary?",
+            ]
         if self.is_exact:
-            least = min(self._p(each, end) for each in draws for end in each[[0, -1]])
+            least, enough = min(self._p(each, end) for each in draws for end in each[[0, -1]]), 0.05
             cure = "Only more data, or more units to shuffle, can give a smaller one."
         else:
-            least, cure = self._p(draws[0], None), "Raise n_sims."
-        if not any(np.diff(shares_below(each, each[0])) < 1 for each in draws):
-            limit = (
-                "Every draw gave the same value, so this test can find nothing. Does the statistic "
-                "depend on what the null changes, and do the data vary?"
-            )
-        elif least >= (0.05 if self.is_exact else 0.01):
-            limit = f"This design can give no p-value below {short(least, 2)}. {cure}"
-        else:
+            least, enough, cure = self._p_from(0), 0.01, "Raise n_sims."
+        if least < enough:
             return list(self._remarks)
-        return [*self._remarks, limit]
+        return [*self._remarks, f"This design can give no p-value below {short(least, 2)}. {cure}"]
 
     def plot(
         self, name: Hashable | None = None, *, ax: "Axes | None" = None, **options: Any
@@ -88,20 +84,17 @@ class Test:
         """
         from rosim import plot
 
-        i = position(self._row_names(), name)
+        i = self._labels.position(name)
         draws, observed = np.sort(self._draws[i]), self._observed[i]
         n, side = self._tail(draws, observed)
-        p = f"p {'=' if n else '≤'} {short(self._p(draws, observed), 2)}"
-        labels: dict[str, Any] = {
-            "title": f"What chance alone gives: {p}",
-            "xlabel": literal_label(self._row_names()[i]),
-            "ylabel": "Density" if options.get("density") else "Number of draws",
-        }
-        ax = plot.histogram(draws, ax=ax, **labels | options)
+        title = f"What chance alone gives: p {'=' if n else '≤'} {short(self._p_from(n), 2)}"
+        ax = histogram(draws, title, self._labels.rows[i], "draws", options | {"ax": ax})
         heights, edges, _ = ax.patches[-1].get_data()  # type: ignore[attr-defined]
         extreme = draws[:n] if side == "low" else draws[len(draws) - n :]
         share = np.histogram(extreme, edges)[0] / np.maximum(np.histogram(draws, edges)[0], 1)
-        label = f"{n:,} as {side}" + ", counted twice" * (n > 0 and self.alternative == "two-sided")
+        label = f"{n:,} as {side}"
+        if n > 0 and self.alternative == "two-sided":
+            label += ", counted twice"
         ax.stairs(heights * share, edges, fill=True, fc=plot.RED, hatch="//", label=label)
         plot.mark(observed, "observed", linestyle="-", ax=ax)
         ax.margins(y=0.4)
@@ -122,31 +115,37 @@ class Test:
         tails = {"less": (not_above, "low"), "greater": (len(draws) - below, "high")}
         return tails.get(self.alternative) or min(tails.values())
 
-    def _p(self, draws: np.ndarray, value: float | None) -> float:
-        n, one_more = 0 if value is None else self._tail(draws, value)[0], not self.is_exact
-        share = max(1, n + one_more) / (len(draws) + one_more)
-        return min(1.0, share * (2 if self.alternative == "two-sided" else 1))
+    def _p(self, draws: np.ndarray, value: float) -> float:
+        return self._p_from(self._tail(draws, value)[0])
 
-    def _row_names(self) -> list[Any]:
-        return [self._label] if self._names is None else list(self._names)
+    def _p_from(self, n_extreme: int) -> float:
+        one_more = 0 if self.is_exact else 1
+        share = max(1, n_extreme + one_more) / (self._draws.shape[1] + one_more)
+        return min(1.0, 2 * share if self.alternative == "two-sided" else share)
 
     def _report(self) -> Report:
-        p_values, names = np.ravel(self.p_value), self._row_names()
-        shown = [np.format_float_positional(p, 2, fractional=False, trim="-") for p in p_values]
-        table = pd.DataFrame({"observed": map(short, self._observed), "p-value": shown}, names)
-        n = self._draws.shape[1]
+        shown = [_two_digits(p) for p in np.ravel(self.p_value)]
+        columns = {"observed": map(short, self._observed), "p-value": shown}
         sides = {"greater": "upper tail", "less": "lower tail"}.get(self.alternative, "two-sided")
-        caption = (
-            f"{'All ' * self.is_exact}{n:,} {self._caption}; {sides}" + ", exact" * self.is_exact
-        )
-        i = position(names, None)
+        caption = f"{self._draws.shape[1]:,} {self._caption}; {sides}"
+        if self.is_exact:
+            caption = f"All {caption}, exact"
+        table = pd.DataFrame(columns, list(self._labels.rows))
+        return Report(table, caption, self.notes, self._meaning())
+
+    def _meaning(self) -> str:
+        i, names = self._labels.position(None), self._labels.rows
+        n, _ = self._tail(np.sort(self._draws[i]), self._observed[i])
         what = "a result" if len(names) == 1 else f"a value of {names[i]}"
         far = {"greater": "high", "less": "low"}.get(self.alternative, "far out, on either side,")
-        percent = np.format_float_positional(100 * p_values[i], 2, fractional=False, trim="-")
-        is_beyond_all = self._tail(np.sort(self._draws[i]), self._observed[i])[0] == 0
-        about = "at most about " if is_beyond_all else "" if self.is_exact else "about "
-        meaning = (
-            f"If {self._supposing}, {what} at least this {far} would come up {about}{percent}% "
-            "of the time."
-        )
-        return Report(table, caption, self.notes, meaning)
+        often = f"{_two_digits(100 * self._p_from(n))}% of the time"
+        if n == 0:
+            often = f"at most about {often}"
+        elif not self.is_exact:
+            often = f"about {often}"
+        return f"If {self._supposing}, {what} at least this {far} would come up {often}."
+
+
+def _two_digits(number: float) -> str:
+    """With no exponent: 0.00002."""
+    return np.format_float_positional(number, 2, fractional=False, trim="-")

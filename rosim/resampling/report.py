@@ -1,13 +1,43 @@
-"""How a result shows itself: a small table, a caption, and notes."""
+"""How a result shows itself: its values' names, a small table with notes, and a histogram."""
 
 import html
 import textwrap
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from rosim.columns import listed
-from rosim.literal import literal_html
+from rosim.literal import literal_html, literal_label
+from rosim.stats.base import labelled
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Labels(NamedTuple):
+    """What a statistic is called and, if it has several values, what each of those is."""
+
+    label: str
+    names: pd.Index | None
+
+    @property
+    def rows(self) -> pd.Index:
+        return pd.Index([self.label]) if self.names is None else self.names
+
+    def put_on(self, values: Any) -> Any:
+        return labelled(np.asarray(values), self.names)
+
+    def position(self, name: Hashable | None) -> int:
+        """Which value to show: the named one, or else the first that is not the intercept."""
+        rows = list(self.rows)
+        if name is None:
+            return 1 if rows[0] == "Intercept" and len(rows) > 1 else 0
+        if name not in rows:
+            raise ValueError(f"This result has no value {name!r}. It has {listed(rows)}.")
+        return rows.index(name)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,15 +54,16 @@ class Report:
 
     def _repr_html_(self) -> str:
         parts = [self.table.to_html(border=0), f"<p><small>{html.escape(self.caption)}</small></p>"]
-        parts += [f"<p>{html.escape(self.meaning)}</p>"] * bool(self.meaning)
+        if self.meaning:
+            parts.append(f"<p>{html.escape(self.meaning)}</p>")
         parts += [f"<p><b>Note:</b> {html.escape(note)}</p>" for note in self.notes]
         return literal_html("".join(parts))
 
 
-def position(names: list, name: object) -> int:
-    """Which of several values to plot: the named one, or the first that is not the intercept."""
-    if name is None:
-        return int(names[0] == "Intercept" and len(names) > 1)
-    if name not in names:
-        raise ValueError(f"This result has no value {name!r}. It has {listed(names)}.")
-    return names.index(name)
+def histogram(draws: np.ndarray, title: str, name: Any, noun: str, options: dict) -> "Axes":
+    """A histogram of one value's draws. The user's `options` replace our labels."""
+    from rosim import plot
+
+    ylabel = "Density" if options.get("density") else f"Number of {noun}"
+    labels: dict[str, Any] = {"title": title, "xlabel": literal_label(name), "ylabel": ylabel}
+    return plot.histogram(draws, **labels | options)

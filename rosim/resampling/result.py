@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,13 +11,13 @@ import pandas as pd
 
 from rosim.digits import in_step
 from rosim.inputs import RosimWarning, as_level, check_choice, check_function
-from rosim.literal import literal_label
 from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
+from rosim.resampling.intervals import Evidence
 from rosim.resampling.jackknife import Jackknife, Pulls
-from rosim.resampling.report import Report, position
-from rosim.resampling.transform import Transform, sources
-from rosim.stats.base import labelled
+from rosim.resampling.report import Labels, Report, histogram
+from rosim.resampling.transform import Transform
+from rosim.stats.base import Traits
 from rosim.summaries import Interval, too_few_draws
 
 if TYPE_CHECKING:
@@ -32,8 +32,7 @@ class Result:
     `draws` and `interval()` are DataFrames.
     """
 
-    _label: str
-    _names: pd.Index | None
+    _labels: Labels
     _estimate: np.ndarray
     _draws: np.ndarray
     _facts: Facts
@@ -45,12 +44,12 @@ class Result:
     @property
     def estimate(self) -> Any:
         """The statistic of the data themselves."""
-        return labelled(self._estimate, self._names)
+        return self._labels.put_on(self._estimate)
 
     @property
     def draws(self) -> Any:
         """The statistic of each resample in which it was defined."""
-        return labelled(self._draws, self._names)
+        return self._labels.put_on(self._draws)
 
     @property
     def n_undefined(self) -> int:
@@ -60,22 +59,22 @@ class Result:
     @property
     def se(self) -> Any:
         """The standard error: the sd of the draws."""
-        return labelled(np.array([found.se for found in self._evidence]), self._names)
+        return self._labels.put_on([found.se for found in self._sorted])
 
     @property
     def bias(self) -> Any:
         """The mean of the draws minus the estimate."""
-        return labelled(np.array([found.bias for found in self._evidence]), self._names)
+        return self._labels.put_on([found.bias for found in self._sorted])
 
     @property
     def notes(self) -> list[str]:
         """Reasons not to trust this result, each with what to do. Empty for healthy input."""
         about: dict[str, list[str]] = {}
-        for name, found in zip(self._row_names(), self._evidence, strict=True):
-            for note in notes.on_value(found):
+        for i, name in enumerate(self._labels.rows):
+            for note in notes.on_value(self._evidence(i, "guarded")):
                 about.setdefault(note, []).append(str(name))
         on_values = [
-            note if self._names is None else f"{', '.join(names)}: {note}"
+            note if self._labels.names is None else f"{', '.join(names)}: {note}"
             for note, names in about.items()
         ]
         too_few = too_few_draws(self._draws.shape[1], 0.95)
@@ -100,9 +99,9 @@ class Result:
         if problem := too_few_draws(self._draws.shape[1], as_level(level)):
             warnings.warn(problem, RosimWarning, stacklevel=2)
         limits = self._limits(level, method)
-        if self._names is None:
+        if self._labels.names is None:
             return Interval(*limits[0].tolist())
-        return pd.DataFrame(limits, index=self._names, columns=["low", "high"])
+        return pd.DataFrame(limits, index=self._labels.names, columns=["low", "high"])
 
     def to_frame(self, level: float = 0.95, method: str = "guarded") -> pd.DataFrame:
         """The estimate, se, low and high, unrounded, with a row for each value.
@@ -132,17 +131,16 @@ class Result:
         41.4
         """
         check_function(function, "function", "result.apply(np.exp)")
-        change = Transform(function, self._estimate, self._names, self._label)
-        draws = change.of_draws(self._draws)
-        jackknife = self._make_jackknife and replace(
-            self._jackknife, values=change.of(self._jackknife.values)
-        )
+        change = Transform(function, self._labels, self._estimate, self._draws)
+        jackknife = None
+        if self._make_jackknife:
+            jackknife = replace(self._jackknife, values=change.of_columns(self._jackknife.values))
+        # The new values need not be shares, smooth or within the old bounds.
         groups = [replace(group, n_yes=None) for group in self._facts.groups]
-        is_smooth = None if self._facts.is_smooth else self._facts.is_smooth
-        unknown: dict[str, Any] = {"sign": "", "bounds": (-np.inf, np.inf), "is_smooth": is_smooth}
-        facts = replace(self._facts, groups=groups, **unknown)
-        parts = change.label, change.names, change.estimate, draws, facts, jackknife
-        return Result(*parts, None, (self, change))
+        traits = Traits(is_smooth=False if self._facts.traits.is_smooth is False else None)
+        facts = replace(self._facts, groups=groups, traits=traits)
+        labels = Labels(change.label, change.names)
+        return Result(labels, change.estimate, change.draws, facts, jackknife, None, (self, change))
 
     def plot(
         self,
@@ -160,14 +158,11 @@ class Result:
         """
         from rosim import plot
 
-        i = position(self._row_names(), name)
+        i = self._labels.position(name)
         limits = np.atleast_2d(self.interval(level, method))[i]
-        labels: dict[str, Any] = {
-            "title": f"Bootstrap distribution from {self._draws.shape[1]:,} resamples",
-            "xlabel": literal_label(self._row_names()[i]),
-            "ylabel": "Density" if options.get("density") else "Number of resamples",
-        }
-        ax = plot.histogram(self._draws[i], ax=ax, **labels | options)
+        title = f"Bootstrap distribution from {self._draws.shape[1]:,} resamples"
+        options["ax"] = ax
+        ax = histogram(self._draws[i], title, self._labels.rows[i], "resamples", options)
         plot.mark(self._estimate[i], "estimate", linestyle="-", ax=ax)
         return plot.span(limits, f"{100 * level:g}% interval", ax=ax)
 
@@ -178,38 +173,34 @@ class Result:
         return self._default_report()._repr_html_()
 
     def _limits(self, level: float, method: str) -> np.ndarray:
-        check_choice(method := str(method).lower(), "method", intervals.METHODS)
-        limits, rescaled = intervals.METHODS[method], self._rescaled(level, method)
-        each = enumerate(self._evidence)
-        return np.array([rescaled[i] if i in rescaled else limits(one, level) for i, one in each])
+        method = str(method).lower()
+        check_choice(method, "method", intervals.METHODS)
+        limits = {}
+        if self._source and self._source[1].rescales:
+            source, change = self._source
+            limits = change.limits(source._limits(level, method))
+        for i in set(range(len(self._draws))) - set(limits):
+            limits[i] = intervals.METHODS[method](self._evidence(i, method), level)
+        return np.array([limits[i] for i in sorted(limits)])
 
-    def _rescaled(self, level: float, method: str) -> dict[int, np.ndarray]:
-        """After `apply`, the limits of the values that only change the scale of an old one."""
-        if self._source is None or not any(j is not None for j in self._old_places):
-            return {}
-        source, change = self._source
-        old = source._limits(level, method)
-        new = change.of(old)
-        # A limit can lie beyond the draws, where the function may turn back or be undefined.
-        still = sources(np.hstack([source._draws, old]), np.hstack([self._draws, new]))
-        return {i: np.sort(new[i]) for i, j in enumerate(still) if j is not None}
+    def _evidence(self, i: int, method: str) -> Evidence:
+        """The numbers that a method needs for the i-th value."""
+        found = self._sorted[i]
+        if method == "studentized":
+            se, t = self._t_values
+            return replace(found, t_values=(se[i], t[i]))
+        if method == "bca" or (method == "guarded" and found.wants_jackknife):
+            return replace(found, pulls=self._pulls[i])
+        return found
 
     @cached_property
-    def _old_places(self) -> list[int | None]:
-        return sources(self._source[0]._draws, self._draws) if self._source else []
+    def _sorted(self) -> list[Evidence]:
+        each = zip(np.sort(self._draws), self._estimate, strict=True)
+        return [Evidence(draws, estimate, self._facts) for draws, estimate in each]
 
     @cached_property
-    def _evidence(self) -> list[intervals.Evidence]:
-        return [
-            intervals.Evidence(
-                np.sort(draws),
-                self._estimate[i],
-                self._facts,
-                partial(self._pulls, i),
-                partial(self._t_values_of, i),
-            )
-            for i, draws in enumerate(self._draws)
-        ]
+    def _pulls(self) -> list[Pulls]:
+        return [self._jackknife.pulls(i) for i in range(len(self._draws))]
 
     @cached_property
     def _jackknife(self) -> Jackknife:
@@ -229,28 +220,26 @@ class Result:
             )
         return self._make_t_values()
 
-    def _pulls(self, i: int) -> Pulls:
-        return self._jackknife.pulls(i)
-
-    def _t_values_of(self, i: int) -> tuple[float, np.ndarray]:
-        return self._t_values[0][i], self._t_values[1][i]
-
-    def _row_names(self) -> list[Any]:
-        return [self._label] if self._names is None else list(self._names)
-
     def _frame(self, limits: np.ndarray) -> pd.DataFrame:
         numbers = np.column_stack([self._estimate, np.ravel(self.se), limits])
-        index = self._row_names() if self._names is None else self._names
-        return pd.DataFrame(numbers, index, ["estimate", "se", "low", "high"])
+        return pd.DataFrame(numbers, self._labels.rows, ["estimate", "se", "low", "high"])
 
     def _default_report(self) -> Report:
         return self._report(self._frame(self._limits(0.95, "guarded")), 0.95, "guarded")
 
     def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
-        rows = [in_step(row, row[1] or (row[3] - row[2]) / 4, digits=2) for row in frame.to_numpy()]
-        values = self._evidence.copy()
-        for i, j in enumerate(self._old_places):
-            values[i] = values[i] if j is None else self._source[0]._evidence[j]  # type: ignore[index]
-        interval = f"{100 * level:g}% {intervals.name_of(method.lower(), values)}"
+        rows = []
+        for estimate, se, low, high in frame.to_numpy():
+            rows.append(in_step([estimate, se, low, high], se or (high - low) / 4, digits=2))
+        method = method.lower()
+        used = [self._evidence_behind(i, method) for i in range(len(rows))]
+        interval = f"{100 * level:g}% {intervals.name_of(method, used)}"
         caption = f"{self._facts.n_sims:,} resamples of {self._facts.caption}; {interval}"
-        return Report(pd.DataFrame(rows, self._row_names(), frame.columns), caption, self.notes)
+        return Report(pd.DataFrame(rows, list(frame.index), frame.columns), caption, self.notes)
+
+    def _evidence_behind(self, i: int, method: str) -> Evidence:
+        """After `apply`, a value's limits may be those of an old value, rescaled."""
+        if self._source and i in self._source[1].rescales:
+            source, change = self._source
+            return source._evidence_behind(change.rescales[i], method)
+        return self._evidence(i, method)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,6 @@ class Units:
     n_fitted: int = 1
     """Means or coefficients that every resample is built around. Each costs one unit."""
     caption: str = "{n:,} {name}s"
-    inner_groups: dict[Hashable, Groups] = field(default_factory=dict)
-    """Other columns whose labels each belong to one cluster, as a name or a class does."""
 
     @property
     def n(self) -> int:
@@ -46,7 +44,7 @@ class Scheme(ABC):
         """Whether it draws from a model, in which no unit keeps a spread of its own."""
         return False
 
-    def units(self, data: Data) -> Units:
+    def units(self, data: Data) -> Any:
         """Check the data, and say what their units are."""
         return Units(len(data))
 
@@ -61,7 +59,10 @@ class Scheme(ABC):
         return units
 
     def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:  # noqa: B027
-        """Refuse a statistic of these `columns`, of which `counts` must stay whole numbers."""
+        """Refuse a statistic of these `columns`, of which `counts` must stay whole numbers.
+
+        None stands for the data's only column. A user's function has no columns that we know of.
+        """
 
 
 class RowScheme(Scheme):
@@ -95,16 +96,3 @@ class OwnScheme(Scheme):
             if not self.keeps_labels and not isinstance(new, np.ndarray):
                 new = new.reset_index(drop=True)
             yield new
-
-
-def as_scheme(scheme: Any) -> Scheme:
-    if isinstance(scheme, Scheme):
-        return scheme
-    if isinstance(scheme, type) or not callable(scheme):
-        raise TypeError(
-            "scheme must be a scheme with its brackets, such as schemes.Rows() or "
-            f"schemes.Clusters('school'), or a function (data, rng) -> data. You gave {scheme!r}."
-            + " A null goes to rosim.hypothesis_test."
-            * hasattr(scheme, "arrangements")
-        )
-    return OwnScheme(scheme)

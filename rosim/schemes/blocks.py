@@ -73,9 +73,8 @@ def _check_time_order(data: pd.Series | pd.DataFrame) -> None:
         is_named = str(name).lower() in ("year", "time", "date")
         clocks[f"data.sort_values({name!r})"] = _as_times(pd.Index(column), is_named)
     readings = [times for each in clocks.values() for times in each]
-    if readings and not any(
-        t.is_monotonic_increasing or t.is_monotonic_decreasing for t in readings
-    ):
+    in_order = [t.is_monotonic_increasing or t.is_monotonic_decreasing for t in readings]
+    if readings and not any(in_order):
         raise ValueError(
             "Blocks need the rows in time order, and these are not. Sort them first, with "
             f"{' or '.join(cure for cure in clocks if clocks[cure])}. Dates that are text need "
@@ -91,4 +90,4 @@ def _as_times(values: pd.Index, may_be_numbers: bool) -> list[pd.Index]:
         readings = [pd.to_datetime(values, dayfirst=first, **options) for first in (False, True)]
         return [times for times in readings if not times.hasnans]
     is_time = kind in ("datetime64", "datetime", "date", "period")
-    return [values] * (is_time or (may_be_numbers and values.dtype.kind in "iuf"))
+    return [values] if is_time or (may_be_numbers and values.dtype.kind in "iuf") else []

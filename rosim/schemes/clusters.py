@@ -1,15 +1,24 @@
 """The scheme that draws whole groups."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from rosim.columns import Data
 from rosim.inputs import Rng
-from rosim.rows import group_by, take_each, with_column
+from rosim.rows import Groups, group_by, take_each, with_column
 from rosim.schemes.base import RowScheme, Units
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClusterUnits(Units):
+    groups: Groups
+    label: list[Hashable]
+    """The name of the column that labels the clusters, if there is one."""
+    inner_labels: dict[Hashable, Groups] = field(default_factory=dict)
+    """Other columns whose labels each belong to one cluster, as a name or a class does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +34,7 @@ class Clusters(RowScheme):
     by: Any
     within: bool = False
 
-    def units(self, data: Data) -> Units:
+    def units(self, data: Data) -> ClusterUnits:
         clusters = group_by(data, self.by)
         if len(clusters) < 2:
             raise ValueError(
@@ -33,11 +42,13 @@ class Clusters(RowScheme):
                 "this one cluster alone, use schemes.Rows()."
             )
         # Of several columns, the one that tells the clusters apart by itself is their label.
-        clusters.columns.sort(key=lambda name: len(group_by(data, name)) == len(clusters))
-        caption = f"{len(clusters):,} clusters" + " and then their rows" * self.within
-        return Units(len(data), "cluster", clusters, caption=caption)
+        names = sorted(clusters.columns, key=lambda n: len(group_by(data, n)) == len(clusters))
+        caption = "{n:,} clusters and then their rows" if self.within else "{n:,} clusters"
+        return ClusterUnits(
+            len(data), "cluster", caption=caption, groups=clusters, label=names[-1:]
+        )
 
-    def rows(self, units: Any, rng: Rng, k: int) -> list[np.ndarray]:
+    def rows(self, units: ClusterUnits, rng: Rng, k: int) -> list[np.ndarray]:
         clusters = units.groups
         chosen = rng.integers(units.n, size=k * units.n)
         sizes = clusters.sizes[chosen]
@@ -49,30 +60,27 @@ class Clusters(RowScheme):
         rows = clusters.order[np.repeat(clusters.starts[chosen], sizes) + places]
         return np.split(rows, ends[units.n - 1 : -1 : units.n])
 
-    def resamples(self, data: Data, units: Any, rng: Rng, k: int) -> Iterator[Data]:
+    def resamples(self, data: Data, units: ClusterUnits, rng: Rng, k: int) -> Iterator[Data]:
         picks = self.rows(units, rng, k)
         for rows, resample in zip(picks, take_each(data, picks), strict=True):
             share = 1 / units.groups.sizes[units.of_row[rows]]  # Each cluster's rows add up to 1.
             numbers = (np.cumsum(share) - share / 2).astype(int)
-            for name, inner in units.inner_groups.items():
+            for name, inner in units.inner_labels.items():
                 resample = with_column(resample, name, numbers * len(inner) + inner.codes[rows])
-            yield self.renumbered(resample, units, numbers)
+            for name in units.label:
+                resample = with_column(resample, name, numbers)
+            yield resample
 
-    def units_in(self, resample: Data, units: Any) -> Units:
-        if not units.groups.columns:
+    def units_in(self, resample: Data, units: ClusterUnits) -> Units:
+        if not units.label:
             raise ValueError(
                 "For this the clusters' labels must be a column: put them in a DataFrame beside "
                 "the values, and give schemes.Clusters that column's name."
             )
-        return Clusters(units.groups.columns[-1], self.within).units(resample)
+        return Clusters(units.label[0], self.within).units(resample)
 
-    def renumbered(self, data: Data, units: Any, numbers: np.ndarray) -> Data:
-        """The data with these numbers in place of the clusters' labels."""
-        columns = units.groups.columns
-        return with_column(data, columns[-1], numbers) if columns else data
-
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
-        for name in columns & set(units.groups.columns[-1:]):
+    def check(self, units: ClusterUnits, columns: set[Hashable], counts: set[Hashable]) -> None:
+        for name in columns & set(units.label):
             raise ValueError(
                 f"The statistic uses {name!r}, which labels the clusters. Each resample has other "
                 "clusters, so a particular label means nothing there. To give each cluster a level "

@@ -44,7 +44,8 @@ class Residuals(Scheme):
 
     def units(self, data: Data) -> Fit:
         formula = Formula(self.formula, data)
-        y, predictors = formula.response(data), Predictors(formula.right.known, formula.right.names)
+        y = formula.response(data)
+        predictors = Predictors(formula.right.known, formula.right.names)
         residuals = predictors.residuals(y)
         if self.wild and (alone := predictors.leverage() > 1 - 1e-9).any():
             raise ValueError(
@@ -55,7 +56,7 @@ class Residuals(Scheme):
         return Fit(
             len(data),
             n_fitted=len(predictors.q),
-            caption="{n:,} residuals" + " by random signs" * self.wild,
+            caption="{n:,} residuals by random signs" if self.wild else "{n:,} residuals",
             response=formula.left.names[0],
             response_columns=formula.left.columns,
             predictor_columns=formula.right.columns,
@@ -83,6 +84,7 @@ class Residuals(Scheme):
         return self.units(resample)
 
     def check(self, units: Fit, columns: set[Hashable], counts: set[Hashable]) -> None:
+        columns = columns - {None}
         if counts & units.response_columns:
             raise ValueError(
                 "Resampling residuals makes responses such as 0.37, and this statistic needs yes "

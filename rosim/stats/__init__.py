@@ -3,8 +3,9 @@
 Each can also be called on data. `column` may be left out when the data have only one.
 """
 
+from rosim.stats.categories import chi_square, f_ratio
 from rosim.stats.columns import correlation, mean, median, quantile, sd
-from rosim.stats.groups import chi_square, difference, f_ratio, ratio
+from rosim.stats.groups import difference, ratio
 from rosim.stats.regression import logistic, ols
 
 __all__ = [

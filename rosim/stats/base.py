@@ -10,6 +10,22 @@ import pandas as pd
 from rosim.columns import Data, as_data, as_numbers, get_column
 
 
+class Traits(NamedTuple):
+    """What intervals, tests and messages must know of a statistic, beside its formula."""
+
+    bounds: tuple[float, float] = (-np.inf, np.inf)
+    is_smooth: bool | None = True
+    """Whether a small change in the data changes it little, as a jackknife needs. None: unknown."""
+    can_separate: bool = False
+    sign: str = ""
+    """For a comparison of two groups, "-" or "/"."""
+    alternative: str = "two-sided"
+    """Which of its tails speaks against a null hypothesis."""
+    undefined_when: str = ""
+    cure: str = ""
+    """What avoids undefined draws, when rows are independent."""
+
+
 class Undefined(NamedTuple):
     """What stands for the statistic of a resample in which it does not exist."""
 
@@ -20,20 +36,13 @@ class Undefined(NamedTuple):
 class Statistic:
     """A statistic from `rosim.stats`. Call it on data like any other function."""
 
-    names: Any = None
-    """The names of its values, if there are several."""
-    bounds = (-np.inf, np.inf)
-    is_smooth: bool | None = True
-    """Whether a small change in the data changes it little, as a jackknife needs. None: unknown."""
+    traits = Traits()
     is_function = False
     """Whether a function of the user's is called, so that its columns are not known."""
-    alternative = "two-sided"
-    """Which of its tails speaks against a null hypothesis."""
-    centred = False
-    """Whether it ignores where 0 is, so that its columns can be centred to keep their digits."""
-    undefined_when = ""
-    cure = ""
-    """What avoids undefined draws, when rows are independent."""
+    categories: tuple[Hashable, ...] = ()
+    """Those of its columns that must hold labels or counts, and no numbers in between."""
+    names: Any = None
+    """The names of its values, if there are several."""
 
     def __init__(self, label: str, *columns: Hashable | None) -> None:
         if not all(isinstance(column, Hashable) for column in columns):
@@ -41,15 +50,13 @@ class Statistic:
                 "This builds a statistic from a column's name, such as 'income', not from its "
                 "values. The data go to bootstrap, or in a second pair of brackets."
             )
-        named = [column for column in columns if column is not None]
-        self.label = f"{label} of {' and '.join(map(str, named))}" if named else label
-        self.wanted, self.columns = columns, set(named)
-        self.categories: set[Hashable] = set()
-        """Those of its columns that must hold labels or counts, and no numbers in between."""
+        named = [str(column) for column in columns if column is not None]
+        self.label = f"{label} of {' and '.join(named)}" if named else label
+        self.columns = columns
 
     def read(self, data: Data) -> list[Any]:
         """The checked numbers that the formula takes."""
-        return [as_numbers(get_column(data, name), centred=self.centred) for name in self.wanted]
+        return [as_numbers(get_column(data, name)) for name in self.columns]
 
     def formula(self, *arrays: Any) -> Any:
         raise NotImplementedError
@@ -57,10 +64,10 @@ class Statistic:
     def on(self, data: Data) -> Self:
         """A copy that has been worked out on the data, and so has `arrays` and an `estimate`."""
         worked = copy.copy(self)
-        worked.work_out(data)
+        worked._work_out(data)
         return worked
 
-    def work_out(self, data: Data) -> None:
+    def _work_out(self, data: Data) -> None:
         self.arrays = self.read(data)
         self.estimate = np.atleast_1d(self.formula(*self.arrays))
 
@@ -69,11 +76,7 @@ class Statistic:
         try:
             return self.formula(*self.read(resample))
         except ValueError as error:
-            return Undefined("" if self.undefined_when else str(error))
-
-    def leaves(self) -> list[tuple[str, Any, "Statistic"]]:
-        """The name, rows and statistic of each group that it compares, or else of all the data."""
-        return [("", None, self)]
+            return Undefined("" if self.traits.undefined_when else str(error))
 
     def __call__(self, data: Any) -> float | pd.Series:
         worked = self.on(as_data(data))

@@ -4,14 +4,15 @@ Each formula works along the last axis, so that it can be given many resamples a
 """
 
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data, get_column, subject
+from rosim.columns import Data, as_centred, get_column, subject
 from rosim.inputs import as_share
 from rosim.rows import is_constant
-from rosim.stats.base import Statistic
+from rosim.stats.base import Statistic, Traits
 from rosim.summaries import quantiles
 
 
@@ -29,9 +30,10 @@ class mean(Statistic):
     def formula(self, x: np.ndarray) -> Any:
         return x.sum(axis=-1) / x.shape[-1]
 
-    def work_out(self, data: Data) -> None:
-        super().work_out(data)
-        if is_constant(x := self.arrays[0]):  # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1.
+    def _work_out(self, data: Data) -> None:
+        super()._work_out(data)
+        (x,) = self.arrays
+        if is_constant(x):  # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1.
             self.estimate = x[:1].copy()
 
 
@@ -43,15 +45,30 @@ class sd(Statistic):
     2.0
     """
 
-    bounds, centred, ddof = (0, np.inf), True, 1
+    traits = Traits(bounds=(0, np.inf))
+    ddof = 1
 
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("sd", column)
 
     def formula(self, x: np.ndarray) -> Any:
-        if (n := x.shape[-1]) <= self.ddof:
+        n = x.shape[-1]
+        if n <= self.ddof:
             raise ValueError("An sd needs at least two values, and there is one.")
         return np.sqrt((deviations(x) ** 2).sum(axis=-1) / (n - self.ddof))
+
+    def read(self, data: Data) -> list[np.ndarray]:
+        return [as_centred(get_column(data, self.columns[0]))]
+
+
+class numpy_std(sd):
+    """What `np.std` gives: the divisor is n."""
+
+    ddof = 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = "std"
 
 
 class correlation(Statistic):
@@ -62,8 +79,9 @@ class correlation(Statistic):
     0.5
     """
 
-    bounds, centred = (-1, 1), True
-    undefined_when = "A column was constant there, and so had no correlation."
+    traits = Traits(
+        bounds=(-1, 1), undefined_when="A column was constant there, and so had no correlation."
+    )
 
     def __init__(self, x: Hashable, y: Hashable) -> None:
         super().__init__("correlation", x, y)
@@ -74,8 +92,8 @@ class correlation(Statistic):
         return np.clip(r, -1, 1)
 
     def read(self, data: Data) -> list[np.ndarray]:
-        arrays = super().read(data)
-        for name, centred in zip(self.wanted, arrays, strict=True):
+        arrays = [as_centred(get_column(data, name)) for name in self.columns]
+        for name, centred in zip(self.columns, arrays, strict=True):
             if not centred.any():
                 raise ValueError(
                     f"{subject(get_column(data, name))} the same value in every row, and a "
@@ -92,7 +110,7 @@ class quantile(Statistic):
     5.0
     """
 
-    is_smooth = False
+    traits = Traits(is_smooth=False)
 
     def __init__(self, q: float, column: Hashable | None = None) -> None:
         self.q = as_share(q, "q")
@@ -101,10 +119,14 @@ class quantile(Statistic):
     def formula(self, x: np.ndarray) -> Any:
         return quantiles(np.sort(x), self.q)
 
-    def work_out(self, data: Data) -> None:
+    def _work_out(self, data: Data) -> None:
         self.arrays = self.read(data)
         self.ordered = np.sort(self.arrays[0])  # Kept, since sorting is most of a bootstrap's work.
         self.estimate = quantiles(self.ordered, [self.q])
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        return np.argsort(self.arrays[0])
 
 
 class median(quantile):

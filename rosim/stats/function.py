@@ -23,8 +23,11 @@ from rosim.columns import (
     text_problem,
 )
 from rosim.inputs import check_function
-from rosim.stats.base import Statistic, Undefined
-from rosim.stats.columns import mean, median, sd
+from rosim.stats.base import Statistic, Traits, Undefined
+from rosim.stats.columns import mean, median, numpy_std
+
+FROM_NUMPY = {"mean": mean(), "median": median(), "std": numpy_std()}
+"""Of one column, these functions of NumPy's are statistics of ours, which have shortcuts."""
 
 
 def as_statistic(statistic: Any) -> Statistic:
@@ -38,10 +41,13 @@ def as_statistic(statistic: Any) -> Statistic:
 
 
 class Function(Statistic):
-    is_smooth, is_function = None, True
-    is_list = counts_labels = False
-    undefined_when = "Your function failed there, or gave NaN or infinity."
-    cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
+    traits = Traits(
+        is_smooth=None,
+        undefined_when="Your function failed there, or gave NaN or infinity.",
+        cure="If a group was absent, schemes.Stratified keeps every group in every resample.",
+    )
+    is_function = True
+    _is_list = _counts_labels = False
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
         name = getattr(function, "__name__", "<lambda>")
@@ -49,14 +55,10 @@ class Function(Statistic):
         self.function = function
 
     def on(self, data: Data) -> Any:
-        """NumPy's mean, median and std of one column are our own, with NumPy's divisor."""
         if self.function is not getattr(np, self.label, None):
             return super().on(data)
-        ours = {"mean": mean, "median": median, "std": sd}.get(self.label)
-        if ours and data.size == len(data):
-            statistic = ours()
-            vars(statistic).update(label=self.label, ddof=0)
-            return statistic.on(data)
+        if self.label in FROM_NUMPY and data.size == len(data):
+            return FROM_NUMPY[self.label].on(data)
         if isinstance(data, pd.DataFrame) and data.shape[1] > 1:
             raise ValueError(
                 f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one to "
@@ -64,7 +66,7 @@ class Function(Statistic):
             )
         return super().on(data)
 
-    def work_out(self, data: Data) -> None:
+    def _work_out(self, data: Data) -> None:
         columns = columns_of(data)
         if not isinstance(data, pd.DataFrame) and holds_numbers_as_text(*columns):
             as_numbers(*columns)
@@ -75,10 +77,10 @@ class Function(Statistic):
             _explain(error, data)
             raise
         self.estimate, self.names = as_values(result)
-        self.is_list = isinstance(self.names, pd.RangeIndex) and not isinstance(result, pd.Series)
+        self._is_list = isinstance(self.names, pd.RangeIndex) and not isinstance(result, pd.Series)
         # A label that is absent from a table of counts was counted 0 times.
         counted = getattr(result, "name", None) in ("count", "proportion")
-        self.counts_labels = isinstance(result, Counter) or counted
+        self._counts_labels = isinstance(result, Counter) or counted
         if not np.isfinite(self.estimate).all():
             gaps = "".join(f" {problem}" for problem in gaps_in(data))
             raise ValueError(
@@ -97,8 +99,11 @@ class Function(Statistic):
             return Undefined(reason, lacks_label=isinstance(error, LookupError | AttributeError))
         if isinstance(result, float) or result is None:
             return np.nan if result is None else result
-        values, names = as_values(result)
-        if self.names is None or self.is_list or names is None:
+        return self._in_order(*as_values(result))
+
+    def _in_order(self, values: np.ndarray, names: pd.Index | None) -> Any:
+        """A resample's values, matched with the estimate's by their place or by their names."""
+        if self.names is None or self._is_list or names is None:
             if len(values) != len(self.estimate):
                 raise ValueError(
                     f"Your function returns {len(self.estimate)} numbers for the data, but "
@@ -109,7 +114,7 @@ class Function(Statistic):
         if names.equals(self.names):
             return values
         absent = self.names.difference(names, sort=False)
-        is_whole_table = self.counts_labels and names.isin(self.names).all()  # and no top few
+        is_whole_table = self._counts_labels and names.isin(self.names).all()  # and no top few
         if len(absent) and not is_whole_table:
             return Undefined(f"Its result lacked {listed(absent)}.", lacks_label=True)
         return pd.Series(values, names).reindex(self.names, fill_value=0).to_numpy()

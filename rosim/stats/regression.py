@@ -9,24 +9,27 @@ import pandas as pd
 from rosim.columns import Data, as_groups, as_numbers, get_column
 from rosim.formulas import Formula, parse
 from rosim.least_squares import Predictors
-from rosim.stats.base import Statistic
+from rosim.stats.base import Statistic, Traits
 
 
 class Regression(Statistic):
     """Coefficients that mean the same in every resample, since the data settle the terms."""
+
+    absorb: Hashable | None = None
+    trials: Hashable | None = None
 
     def __init__(self, label: str, formula: str) -> None:
         parse(formula)
         super().__init__(f"{label} of {formula}")
         self.text = formula
 
-    def work_out(self, data: Data) -> None:
+    def _work_out(self, data: Data) -> None:
         self.terms = Formula(self.text, data)
-        self.names = pd.Index(self.coefficient_names())
-        self.columns = self.columns | self.terms.left.columns | self.terms.right.columns
-        super().work_out(data)
+        self.names = pd.Index(self._coefficient_names())
+        self.columns = (*self.terms.left.columns, *self.terms.right.columns)
+        super()._work_out(data)
 
-    def coefficient_names(self) -> list[str]:
+    def _coefficient_names(self) -> list[str]:
         return self.terms.right.names
 
 
@@ -42,16 +45,15 @@ class ols(Regression):
     {'Intercept': 1.0, 'x': 0.5}
     """
 
-    undefined_when = (
-        "A predictor was constant there, or a category was absent, so a coefficient could not be "
-        "estimated."
-    )
-
     def __init__(self, formula: str, *, absorb: Hashable | None = None) -> None:
         super().__init__("ols", formula)
         self.absorb = absorb
-        if absorb is None:
-            self.cure = f"schemes.Residuals({formula!r}, wild=True) keeps the predictors fixed."
+        cure = f"schemes.Residuals({formula!r}, wild=True) keeps the predictors fixed."
+        self.traits = Traits(
+            undefined_when="A predictor was constant there, or a category was absent, so a "
+            "coefficient could not be estimated.",
+            cure=cure if absorb is None else "",
+        )
 
     def formula(self, predictors: Predictors, y: np.ndarray) -> Any:
         """(X'X)⁻¹ X'y, worked out through the QR decomposition of X."""
@@ -59,18 +61,19 @@ class ols(Regression):
 
     def read(self, data: Data) -> list[Any]:
         x, y = self.terms.right.matrix(data), self.terms.response(data)
-        names = self.coefficient_names()
         if self.absorb is not None:
             group, _ = as_groups(get_column(data, self.absorb))
-            y, *rows = (_within(group, each) for each in [y, *x[-len(names) :]])
-            x = np.array(rows)
-        return [Predictors(x, names), y]
+            x = np.array([_within(group, row) for row in x[-len(self.names) :]])
+            y = _within(group, y)
+        return [Predictors(x, self.names), y]
 
-    def coefficient_names(self) -> list[str]:
+    def _coefficient_names(self) -> list[str]:
         names = self.terms.right.names
-        if self.absorb is not None and names == ["Intercept"]:
+        if self.absorb is None:
+            return names
+        if names == ["Intercept"]:
             raise ValueError("With absorb=, the formula needs a predictor: 'y ~ x'.")
-        return [name for name in names if self.absorb is None or name != "Intercept"]
+        return [name for name in names if name != "Intercept"]
 
 
 def _within(group: np.ndarray, x: np.ndarray) -> np.ndarray:
@@ -93,15 +96,17 @@ class logistic(Regression):
     {'Intercept': 0.693, 'x': 0.693}
     """
 
-    is_smooth = False  # Near separation one row can move a coefficient without limit.
-    undefined_when = (
-        "The predictors separated the yes from the no answers there, or one was constant, so a "
-        "coefficient had no finite value. Use fewer predictors, or merge rare categories."
+    traits = Traits(
+        is_smooth=False,  # Near separation one row can move a coefficient without limit.
+        can_separate=True,
+        undefined_when="The predictors separated the yes from the no answers there, or one was "
+        "constant, so a coefficient had no finite value. Use fewer predictors, or merge rare "
+        "categories.",
     )
 
     def __init__(self, formula: str, *, trials: Hashable | None = None) -> None:
         super().__init__("logistic", formula)
-        self.trials, self.columns = trials, {trials} - {None}
+        self.trials = trials
 
     def formula(self, predictors: Predictors, yes: np.ndarray, asked: np.ndarray) -> Any:
         """The coefficients that make the answers likeliest, found by Newton's method."""
@@ -137,6 +142,8 @@ class logistic(Regression):
             )
         return [Predictors(right.matrix(data), right.names), yes, asked]
 
-    def work_out(self, data: Data) -> None:
-        super().work_out(data)
-        self.categories = self.terms.left.columns
+    def _work_out(self, data: Data) -> None:
+        super()._work_out(data)
+        self.categories = tuple(self.terms.left.columns)
+        if self.trials is not None:
+            self.columns += (self.trials,)

@@ -9,7 +9,7 @@ import pytest
 
 import rosim
 from rosim import schemes, stats
-from rosim.resampling.shortcuts.weighted import weighted
+from rosim.resampling.shortcuts.counts import counted
 
 METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca"]
 RNG = np.random.default_rng(0)
@@ -124,7 +124,7 @@ def test_separation_is_found_exactly():
 
     data = pd.DataFrame({"x": x, "yes": yes})
     with np.errstate(all="ignore"):
-        slopes = weighted(stats.logistic("yes ~ x").on(data)).of_counts(counts)[1]
+        slopes = counted(stats.logistic("yes ~ x").on(data)).of_counts(counts)[1]
     assert np.isfinite(slopes).tolist() == [overlaps(drawn) for drawn in counts]
     with pytest.warns(rosim.RosimWarning, match="separated"):
         assert rosim.bootstrap(data, stats.logistic("yes ~ x"), 500, rng=1).draws["x"].max() < 10

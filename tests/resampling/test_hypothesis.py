@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import rosim
 from rosim import hypothesis_test, nulls, schemes, stats
 from rosim.resampling import shortcuts
+from rosim.resampling.plan import Plan
 
 SIDES = ["two-sided", "greater", "less"]
 GAP = stats.difference(stats.mean("y"), "g", (1, 0))
@@ -162,11 +163,11 @@ STATISTICS = [
     ids=str,
 )
 def test_a_shortcut_gives_the_plain_value_of_each_arrangement(statistic, null):
-    worked, ways = statistic.on(DATA), null.arrangements(DATA)
+    worked, ways = statistic.on(DATA), null.units(DATA)
     picks = ways.draw(np.random.default_rng(1), 4)
     plain = np.column_stack([worked.of(each) for each in ways.data_sets(picks)])
     assert np.isfinite(plain).all()
-    if quick := shortcuts.choose(worked, null, ways).of_arrangements:
+    if quick := shortcuts.choose(Plan(DATA, worked, null, ways)).of_arrangements:
         np.testing.assert_allclose(quick(picks), plain, rtol=1e-7, atol=1e-10)
 
 
@@ -176,8 +177,10 @@ def test_a_shortcut_gives_the_plain_value_of_each_arrangement(statistic, null):
 def test_random_arrangements_follow_the_list_of_all(null):
     data = DATA.iloc[2:9].assign(y=[1.0, 2, 4, 8, 16, 32, 64])
     every = hypothesis_test(data, GAP, null=null).draws
-    worked, ways = GAP.on(data), null.arrangements(data)
-    drawn = shortcuts.choose(worked, null, ways).draw.draw(np.random.default_rng(1), 5000)[0]
+    worked, ways = GAP.on(data), null.units(data)
+    drawn = shortcuts.choose(Plan(data, worked, null, ways)).draws.draw(
+        np.random.default_rng(1), 5000
+    )[0]
     exact, seen = (pd.Series(each.round(8)).value_counts() for each in (every, drawn))
     assert set(seen.index) == set(exact.index)
     assert scipy.stats.chisquare(seen[exact.index], exact * 5000 / len(every)).pvalue > 1e-4

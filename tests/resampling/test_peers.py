@@ -12,7 +12,8 @@ import rosim
 from rosim import schemes, stats
 from rosim.datasets import expand_trials, load
 from rosim.resampling.jackknife import jackknife_of
-from rosim.resampling.shortcuts.weighted import weighted
+from rosim.resampling.plan import Plan
+from rosim.resampling.shortcuts.counts import counted
 
 SKEWED = np.random.default_rng(1).gamma(2, size=40)
 WORKERS = load("acs12").query("employment == 'employed'")
@@ -118,7 +119,7 @@ def test_the_grouped_jackknife_finds_the_acceleration_of_many_rows():
     x = np.random.default_rng(1).lognormal(sigma=2, size=3000)
     exact = scipy.stats.skew(x) / (6 * np.sqrt(len(x)))
     assert exact > 0.04
-    grouped = jackknife_of(x, stats.mean().on(x), schemes.Rows(), schemes.Rows().units(x))()
+    grouped = jackknife_of(Plan(x, stats.mean().on(x), schemes.Rows(), schemes.Rows().units(x)))()
     assert grouped.values.size < len(x)
     assert grouped.pulls(0).skew == pytest.approx(exact, abs=0.008)
 
@@ -169,7 +170,7 @@ def test_regressions_on_enough_rows_to_be_split_match_statsmodels():
     counts = rng.poisson(size=len(data))
     resample, formula = data.loc[data.index.repeat(counts)], "y ~ a + b + c + d + e"
     for ours, theirs in [(stats.ols, smf.ols), (stats.logistic, smf.logit)]:
-        found = weighted(ours(formula).on(data)).of_counts(counts[None])[:, 0]
+        found = counted(ours(formula).on(data)).of_counts(counts[None])[:, 0]
         np.testing.assert_allclose(found, theirs(formula, resample).fit().params, rtol=1e-6)
 
 

@@ -1,13 +1,18 @@
 """Many regressions at once, with each resample's counts as weights."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from rosim import stats
+from rosim.columns import middling
 from rosim.least_squares import Predictors
 from rosim.resampling.batches import SLICE
+from rosim.resampling.plan import Plan
+from rosim.rows import group_by, is_constant
+from rosim.schemes import Clusters
+from rosim.stats.groups import Comparison
 
 MANY = 20
 """With more coefficients than this, it pays to keep the zeros of the categories' columns."""
@@ -21,65 +26,9 @@ class Fits:
     """
 
     def __init__(self, statistic: Any) -> None:
-        predictors, self.y, *asked = statistic.arrays
-        self.estimate, self.asked = statistic.estimate, asked[0] if asked else None
+        predictors, self.y = statistic.arrays[:2]
+        self.statistic = statistic
         self.z, self.to_coefficients = _recombined(predictors)
-        self.pairs = np.triu_indices(len(self.z))
-        if self.asked is None:
-            self.residuals = predictors.residuals(self.y)
-        else:
-            self.start = np.linalg.solve(self.to_coefficients, self.estimate)
-
-    def of_counts(self, counts: np.ndarray) -> np.ndarray:
-        weights = counts.astype(float)
-        if self.asked is None:
-            return self._moved(self.products(weights), (weights * self.residuals) @ self.z.T)
-        return self.logistic((weights * self.y) @ self.z.T, weights * self.asked)
-
-    def terms(self) -> Iterator[np.ndarray]:
-        yield from (row * self.residuals for row in self.z)
-        yield from (self.z[i] * self.z[j] for i, j in zip(*self.pairs, strict=True))
-
-    def of_totals(self, totals: np.ndarray) -> np.ndarray:
-        p, (i, j) = len(self.z), self.pairs
-        products = np.empty((totals.shape[1], p, p))
-        products[:, i, j] = products[:, j, i] = totals[p:].T
-        return self._moved(products, totals[:p].T)
-
-    def _moved(self, products: np.ndarray, pull: np.ndarray) -> np.ndarray:
-        move = solve(products, pull, self.z.shape[1])
-        return self.estimate[:, None] + self.to_coefficients @ move.T
-
-    def logistic(self, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        """Maximum likelihood for each row of `asked`; `yes` is already summed against `z`."""
-        fits = self._newton(yes, asked, self.start)
-        # From the data's fit Newton's method is quick, but can overshoot. From 0 it is safe.
-        if (failed := np.isnan(fits[:, 0])).any():
-            fits[failed] = self._newton(yes[failed], asked[failed], 0 * self.start)
-        return self.to_coefficients @ fits.T
-
-    def _newton(self, yes: np.ndarray, asked: np.ndarray, start: np.ndarray) -> np.ndarray:
-        """Under separation the steps never shrink, and the fit is NaN."""
-        fits = np.full(yes.shape, np.nan)
-        active, current = np.arange(len(yes)), np.tile(start, (len(yes), 1))
-        n = asked.sum(axis=1).max()
-        for _ in range(40):
-            chance = -current @ self.z
-            np.exp(chance, out=chance)
-            chance += 1
-            np.reciprocal(chance, out=chance)
-            expected = asked * chance
-            slope = yes - expected @ self.z.T
-            expected *= np.subtract(1, chance, out=chance)
-            step = solve(self.products(expected), slope, n)
-            current += step
-            size = np.abs(step).max(axis=1)
-            fits[active[size < 1e-6]] = current[size < 1e-6]
-            if not (going := size >= 1e-6).any():
-                break
-            if not going.all():
-                active, current, yes, asked = (a[going] for a in (active, current, yes, asked))
-        return fits
 
     def products(self, weights: np.ndarray) -> np.ndarray:
         """For each row of weights, the matrix of the predictors' weighted products."""
@@ -102,20 +51,104 @@ class Fits:
 
         which = np.argsort(self.z.T == 0, axis=1, kind="stable")[:, :m]
         values = np.take_along_axis(self.z.T, which, axis=1)
-        cells, products = (
-            p * which[:, :, None] + which[:, None],
-            values[:, :, None] * values[:, None],
-        )
+        cells = p * which[:, :, None] + which[:, None]
+        products = values[:, :, None] * values[:, None]
         return csr_array((products.ravel(), cells.ravel(), m * m * np.arange(n + 1)), (n, p * p))
 
 
+class LeastSquares(Fits):
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        return self.statistic.arrays[0].residuals(self.y)
+
+    def of_counts(self, counts: np.ndarray) -> np.ndarray:
+        weights = counts.astype(float)
+        return self.of_products(self.products(weights), (weights * self.residuals) @ self.z.T)
+
+    def of_products(self, products: np.ndarray, with_residuals: np.ndarray) -> np.ndarray:
+        move = solve(products, with_residuals, len(self.y))
+        return self.statistic.estimate[:, None] + self.to_coefficients @ move.T
+
+
+class Logistic(Fits):
+    def of_counts(self, counts: np.ndarray) -> np.ndarray:
+        weights = counts.astype(float)
+        return self.of_answers(weights * self.y, weights * self.statistic.arrays[2])
+
+    def of_answers(self, yes: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        """Maximum likelihood for each row of `yes` and `asked`."""
+        yes = yes @ self.z.T
+        start = np.linalg.solve(self.to_coefficients, self.statistic.estimate)
+        fits = self._newton(yes, asked, start)
+        # From the data's fit Newton's method is quick, but can overshoot. From 0 it is safe.
+        failed = np.isnan(fits[:, 0])
+        if failed.any():
+            fits[failed] = self._newton(yes[failed], asked[failed], 0 * start)
+        return self.to_coefficients @ fits.T
+
+    def _newton(self, yes: np.ndarray, asked: np.ndarray, start: np.ndarray) -> np.ndarray:
+        """Under separation the steps never shrink, and the fit is NaN."""
+        fits = np.full(yes.shape, np.nan)
+        active, current = np.arange(len(yes)), np.tile(start, (len(yes), 1))
+        n = asked.sum(axis=1).max()
+        for _ in range(40):
+            chance = -current @ self.z  # and then 1 / (1 + exp(that)), in place
+            np.exp(chance, out=chance)
+            chance += 1
+            np.reciprocal(chance, out=chance)
+            expected = asked * chance
+            slope = yes - expected @ self.z.T
+            expected *= np.subtract(1, chance, out=chance)
+            step = solve(self.products(expected), slope, n)
+            current += step
+            size = np.abs(step).max(axis=1)
+            fits[active[size < 1e-6]] = current[size < 1e-6]
+            going = size >= 1e-6
+            if not going.any():
+                break
+            if not going.all():
+                active, current, yes, asked = (a[going] for a in (active, current, yes, asked))
+        return fits
+
+
+def fits_for(regression: Any) -> LeastSquares | Logistic | None:
+    """None if a value is so wild that a resample without it would lose its digits."""
+    varying = (x for x in regression.arrays[0].x if not is_constant(x))
+    if any(reach(x - middling(x)) > 1e6 for x in varying):
+        return None
+    return LeastSquares(regression) if type(regression) is stats.ols else Logistic(regression)
+
+
+def keeps_absorbed_groups(statistic: Any, plan: Plan) -> bool:
+    """A group's mean can be taken out once and for all only if the group is drawn whole."""
+    if isinstance(statistic, Comparison):
+        return keeps_absorbed_groups(statistic.parts[0], plan)
+    if getattr(statistic, "absorb", None) is None:
+        return True
+    is_whole = type(plan.scheme) is Clusters and not plan.scheme.within
+    return is_whole and group_by(plan.data, statistic.absorb).agree_on(plan.units.of_row)
+
+
+def reach(values: np.ndarray) -> float:
+    """How many times as far from 0 as a typical value the furthest is. Zeros do not count.
+
+    >>> reach(np.array([0, 0, 0, 1, -2, 200]))
+    100.0
+    """
+    sizes = np.abs(values[values != 0])
+    return float(sizes.max()) / middling(sizes) if len(sizes) else 1.0
+
+
 def _recombined(predictors: Predictors) -> tuple[np.ndarray, np.ndarray]:
+    """Of many predictors, those of 0s and 1s are only rescaled, so that their zeros stay."""
     x = predictors.x
-    if len(x) <= MANY or not (is_category := ((x == 0) | (x == 1)).all(axis=1)).any():
+    if len(x) <= MANY:
         return predictors.q, predictors.to_coefficients
+    is_category = ((x == 0) | (x == 1)).all(axis=1)
     is_category[0] = False
-    others = Predictors(x[~is_category], ["Intercept" * predictors.has_intercept] * len(x))
-    z, to_coefficients = x / np.sqrt((x * x).mean(axis=1))[:, None], np.zeros((len(x), len(x)))
+    others = Predictors(x[~is_category], predictors.names[~is_category])
+    z = x / np.sqrt((x * x).mean(axis=1))[:, None]
+    to_coefficients = np.zeros((len(x), len(x)))
     z[~is_category] = others.q
     to_coefficients[is_category, is_category] = z[is_category].max(axis=1)
     to_coefficients[np.ix_(~is_category, ~is_category)] = others.to_coefficients

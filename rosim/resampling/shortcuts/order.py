@@ -1,7 +1,7 @@
 """Quantiles of resampled rows, at a cost that does not depend on the number of rows.
 
-To draw a row is to use a uniform number as a place in the sorted data. The j-th smallest of m
-uniform numbers is Beta(j, m - j + 1), and the next is the least of the m - j above it.
+To draw a row is to use a uniform number as a place in the sorted data. The gaps between m sorted
+uniform numbers are m + 1 exponential numbers over their total, and a sum of j of those is Gamma(j).
 """
 
 from typing import Any
@@ -12,47 +12,46 @@ from rosim import stats
 from rosim.inputs import Rng
 from rosim.resampling.shortcuts.threads import Threaded
 from rosim.resampling.shortcuts.urn import split
+from rosim.rows import Groups
 from rosim.schemes import Rows, Stratified
 from rosim.summaries import interpolate
 
 
 def draws(statistic: Any, scheme: Any, units: Any) -> Threaded | None:
-    """For a quantile or a comparison of two, if each group's rows lie in a single stratum."""
+    """For a quantile or a comparison of two, with rows drawn freely or within the two groups."""
     parts = getattr(statistic, "parts", [statistic])
-    if type(scheme) not in (Rows, Stratified) or not isinstance(parts[0], stats.quantile):
+    if not isinstance(parts[0], stats.quantile):
         return None
-    sizes, homes, strata = [len(part.ordered) for part in parts], [0] * len(parts), [units.n]
-    if units.strata:
-        codes = [units.strata.codes[rows] for rows in getattr(statistic, "rows", [...])]
-        if any(np.ptp(each) for each in codes):
-            return None
-        homes, strata = [each[0] for each in codes], units.strata.sizes.tolist()
+    is_fixed = type(scheme) is Stratified and _are_strata(statistic, units.strata)
+    if not is_fixed and type(scheme) is not Rows:
+        return None
+    sizes = [len(part.ordered) for part in parts]
 
     def draw(rng: Rng, k: int) -> np.ndarray:
-        if len(set(homes)) == 1:  # The groups compete for their stratum's draws.
-            n = strata[homes[0]]
-            drawn = list(split(rng, k, n, [*sizes, n - sum(sizes)]))
-        else:
-            each = zip(sizes, (strata[home] for home in homes), strict=True)
-            drawn = [next(split(rng, k, n, [size, n - size])) for size, n in each]
+        drawn = sizes if is_fixed else split(rng, k, units.n, [*sizes, units.n - sum(sizes)])
         values = [_quantiles(part, rng, k, m) for part, m in zip(parts, drawn, strict=False)]
         return statistic.formula(*values) if len(parts) == 2 else values[0]
 
     return Threaded(draw, 10_000, 25 * len(parts))
 
 
+def _are_strata(statistic: Any, strata: Groups) -> bool:
+    """Whether each of the groups that are compared is one whole stratum."""
+    return hasattr(statistic, "rows") and all(
+        np.array_equal(rows, np.flatnonzero(strata.codes == strata.codes[rows[0]]))
+        for rows in statistic.rows
+    )
+
+
 def _quantiles(statistic: Any, rng: Rng, k: int, sizes: Any) -> np.ndarray:
     """The quantile of k resamples of these sizes."""
-    m, ordered, n = np.maximum(sizes, 1.0), statistic.ordered, len(statistic.ordered)
-    places: list[np.ndarray] = []
+    m, ordered = np.maximum(sizes, 1.0), statistic.ordered
 
-    def ranked(rank: Any) -> np.ndarray:
-        rank = rank.astype(float)
-        if not places:
-            places.append(n * rng.beta(rank + 1, m - rank, size=k))
-        else:  # Asked next for the value above. Where the rank is the same, it gets no weight.
-            places.append(n - (n - places[0]) * np.exp(rng.standard_exponential(k) / (rank - m)))
-        return ordered.take(places[-1].astype(np.intp), mode="clip")
+    def ranked(rank: Any, _next: Any) -> list[np.ndarray]:
+        below = rng.standard_gamma(rank + 1.0, k)
+        above = below + rng.standard_exponential(k)
+        scale = len(ordered) / (above + rng.standard_gamma(m - rank - 1, k))
+        return [ordered.take((x * scale).astype(np.intp), mode="clip") for x in (below, above)]
 
     values = interpolate(ranked, m, statistic.q)
     values[sizes == 0] = np.nan

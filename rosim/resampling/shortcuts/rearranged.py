@@ -1,25 +1,40 @@
 """A statistic for many versions of one column at once, as nulls and residuals make them."""
 
-import copy
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from rosim import stats
-from rosim.columns import as_groups, get_column
+from rosim.arrangements import Arrangements, Shuffles
 from rosim.inputs import Rng
-from rosim.least_squares import Predictors
-from rosim.nulls import Arrangements, Shuffles
-from rosim.resampling.shortcuts.fits import Fits, solve
+from rosim.resampling.shortcuts import counts, shuffled_fits
+from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.threads import Threaded, sliced
 from rosim.resampling.shortcuts.urn import random_bits
-from rosim.resampling.shortcuts.weighted import KINDS, Sums, weighted
+from rosim.stats.columns import numpy_std
 from rosim.stats.groups import Comparison
 
 OfRows: TypeAlias = Callable[[np.ndarray], np.ndarray]
-ALONG_LAST_AXIS = (*KINDS, stats.f_ratio, stats.chi_square)
+OF_COLUMNS = (stats.mean, stats.sd, numpy_std, stats.correlation, stats.quantile, stats.median)
+ALONG_LAST_AXIS = (*OF_COLUMNS, stats.f_ratio, stats.chi_square)
+
+
+def for_residuals(statistic: Any, scheme: Any, fit: Any) -> Threaded | None:
+    of_errors = of_changes(statistic, fit.response, fit.fitted)
+    if of_errors is None:
+        return None
+    return sliced(lambda rng, k: of_errors(scheme.errors(fit, rng, k)), fit.n)
+
+
+def for_null(statistic: Any, null: Arrangements) -> tuple[Threaded | None, OfRows | None]:
+    """The draws, and a function from arrangements to the statistic."""
+    if isinstance(null, Shuffles) and _only_changes_groups(statistic, null):
+        return _for_two_groups(statistic, null)
+    of_picks = _of_arrangements(statistic, null)
+    if of_picks is None:
+        return None, None
+    return sliced(lambda rng, k: of_picks(null.draw(rng, k)), len(null.data)), of_picks
 
 
 def of_changes(statistic: Any, column: Hashable | None, base: np.ndarray) -> OfRows | None:
@@ -38,139 +53,72 @@ def of_changes(statistic: Any, column: Hashable | None, base: np.ndarray) -> OfR
     return None
 
 
-def of_arrangements(statistic: Any, null: Arrangements) -> OfRows | None:
-    """A function from a null's arrangements to the statistic."""
-    column = null.column
-    if isinstance(null, Shuffles):
-        if type(statistic) in ALONG_LAST_AXIS:
-            return _with(statistic, column, np.take)
-        if isinstance(statistic, Comparison) and column == statistic.by:
-            return _of_new_groups(statistic, null)
-        if type(statistic) in (stats.ols, stats.logistic):
-            ways = (_of_new_pairs, _of_new_predictor, _of_new_levels)
-            return next(filter(None, (way(statistic, null) for way in ways)), None)
-    if column in statistic.categories or np.asarray(null.values).dtype.kind not in "biuf":
+def _of_arrangements(statistic: Any, null: Arrangements) -> OfRows | None:
+    if isinstance(null, Shuffles) and type(statistic) in ALONG_LAST_AXIS:
+        return _with(statistic, null.column, np.take)
+    if isinstance(null, Shuffles) and type(statistic) in (stats.ols, stats.logistic):
+        return shuffled_fits.of_picks(statistic, null)
+    values = np.asarray(null.values)
+    if values.dtype.kind not in "biuf":
         return None
-    values = np.asarray(null.values, dtype=float)
-    of_values = of_changes(statistic, column, np.zeros(len(null.data)))
+    of_values = of_changes(statistic, null.column, np.zeros(len(null.data)))
     return of_values and (lambda picks: of_values(values.take(picks)))
 
 
 def _with(statistic: Any, column: Hashable | None, change: Callable[..., Any]) -> OfRows | None:
     """The formula, with `change(array, rows)` in place of the column's array."""
-    changes = [name == column or None in (name, column) for name in statistic.wanted]
+    changes = [name == column or None in (name, column) for name in statistic.columns]
     pairs = list(zip(statistic.arrays, changes, strict=True))
     if not any(changes):
         return None
     return lambda rows: statistic.formula(*(change(x, rows) if c else x for x, c in pairs))[None]
 
 
-def _is_response(regression: Any, column: Hashable | None) -> bool:
-    left, right = regression.terms.left, regression.terms.right
-    is_absorbing = getattr(regression, "absorb", None) is not None
-    return left.names == [column] and column not in right.columns and not is_absorbing
+def _is_response(ols: Any, column: Hashable | None) -> bool:
+    left, right = ols.terms.left, ols.terms.right
+    return left.names == [column] and column not in right.columns and ols.absorb is None
 
 
-def _of_all_rows(comparison: Any, null: Arrangements) -> Any:
-    """The compared statistic as a function of counts, if its terms are the same in any group."""
-    if type(comparison.parts[0]) not in KINDS:
-        return None
-    return weighted(comparison.inner.on(comparison.needed(null.data)))
+def _only_changes_groups(statistic: Any, null: Shuffles) -> bool:
+    """To shuffle the one column that is compared is to shuffle the groups the other way."""
+    if not isinstance(statistic, Comparison) or type(statistic.parts[0]) not in OF_COLUMNS:
+        return False
+    return null.column == statistic.by or (null.is_free and len(statistic.columns) == 2)
 
 
-def _of_new_groups(comparison: Any, null: Shuffles) -> OfRows | None:
-    if (quick := _of_all_rows(comparison, null)) is None:
-        return None
-    is_first = np.isin(np.arange(len(null.data)), comparison.rows[0])
-
-    def of_picks(picks: np.ndarray) -> np.ndarray:
-        first = is_first.take(picks)
-        return comparison.formula(quick.of_counts(first), quick.of_counts(~first))
-
-    return of_picks
-
-
-def _of_new_pairs(regression: Any, null: Shuffles) -> OfRows | None:
-    """To shuffle the only predictor is to shuffle the response the other way."""
-    left, right = regression.terms.left.columns, regression.terms.right.columns
-    is_response = left == {null.column} and null.column not in right
-    is_predictor = right == {null.column} and null.column not in left and null.clusters is None
-    has_more = getattr(regression, "absorb", None) or getattr(regression, "trials", None)
-    if has_more or not (is_response or is_predictor):
-        return None
-    predictors, y, *asked = regression.arrays
-    fits = Fits(regression)
+def _for_two_groups(comparison: Any, null: Shuffles) -> tuple[Threaded, OfRows]:
+    n, m = len(null.data), len(comparison.rows[0])
+    is_first = np.isin(np.arange(n), comparison.rows[0])
+    of_groups = _of_groups(comparison, comparison.on_rows(null.data, np.arange(n)))
 
     def of_picks(picks: np.ndarray) -> np.ndarray:
-        rows = picks if is_response else np.argsort(picks)
-        return (
-            fits.logistic(y[rows] @ fits.z.T, asked[0][rows]) if asked else predictors.fit(y[rows])
-        )
+        return of_groups(is_first.take(picks if null.column == comparison.by else picks.argsort()))
 
-    return of_picks
+    def draw(rng: Rng, k: int) -> np.ndarray:
+        return of_groups(_choose(rng, k, n, m)) if null.is_free else of_picks(null.draw(rng, k))
 
-
-def _of_new_predictor(ols: Any, null: Shuffles) -> OfRows | None:
-    """Take out what the other predictors explain, and fit what is left (Frisch and Waugh)."""
-    right, moved = ols.terms.right, ols.terms.right.using(null.column)
-    is_alone = not any((moved & right.using(name)).any() for name in right.columns - {null.column})
-    is_plain = type(ols) is stats.ols and ols.absorb is None and not moved.all()
-    if not (is_alone and is_plain) or null.column in ols.terms.left.columns:
-        return None
-    others, y = Predictors(right.known[~moved], np.array(right.names)[~moved]), ols.arrays[1]
-    start, residuals, n = others.fit(y), others.residuals(y), len(y)
-    size = np.array([others.residuals(x).std() for x in right.known[moved]])
-
-    def of_picks(picks: np.ndarray) -> np.ndarray:
-        z = np.moveaxis((right.known[moved] / size[:, None]).take(picks, axis=1), 0, 1)
-        overlap = z @ others.q.T / n
-        z = z - overlap @ others.q
-        slopes, values = solve(z @ z.mT, z @ residuals, n), np.empty((len(moved), len(picks)))
-        values[moved] = (slopes / size).T
-        explained = np.einsum("km,kmp->pk", slopes, overlap)
-        values[~moved] = start[:, None] - others.to_coefficients @ explained
-        return values
-
-    return of_picks
+    return sliced(draw, n), of_picks
 
 
-def _of_new_levels(regression: Any, null: Shuffles) -> OfRows | None:
-    """Lay each row out once at every level of the column. A shuffle then only picks rows."""
-    codes, levels = as_groups(get_column(null.data, null.column))
-    n, first = len(codes), np.unique(codes, return_index=True)[1]
-    is_predictor = null.column in regression.terms.right.columns - regression.terms.left.columns
-    if not is_predictor or len(levels) > 10 or n * len(levels) * len(regression.estimate) > 2e6:
-        return None
-    laid_out = copy.copy(regression)
-    try:
-        laid_out.arrays = regression.read(pd.concat(null.data_sets(first.repeat(n).reshape(-1, n))))
-        laid_out.estimate = regression.formula(*laid_out.arrays)
-    except ValueError:  # A term is undefined at some level, so some draws will be.
-        return None
-    if (quick := weighted(laid_out)) is None:
-        return None
-    return lambda picks: quick.of_counts(np.hstack([codes[picks] == i for i in range(len(first))]))
+def _of_groups(comparison: Any, of_all: Any) -> OfRows:
+    """A function from rows that are True for the first group to the comparison."""
+    sums = sums_for(of_all)
+    if sums is None:
+        of_counts = counts.counted(of_all).of_counts  # type: ignore[union-attr]
+        return lambda first: comparison.formula(of_counts(first), of_counts(~first))
+    whole = sums.table.sum(axis=1, keepdims=True)
+
+    def of_groups(first: np.ndarray) -> np.ndarray:
+        totals = np.vecdot(sums.table[:, None], first.astype(float))
+        return comparison.formula(sums.of_totals(totals), sums.of_totals(whole - totals))
+
+    return of_groups
 
 
-def two_groups(statistic: Any, null: Arrangements) -> Threaded | None:
-    """A free shuffle only picks the first group's rows: those with the lowest random keys."""
-    is_free = isinstance(null, Shuffles) and null.clusters is None and len(null.blocks) == 1
-    if not is_free or not isinstance(statistic, Comparison):
-        return None
-    sums = _of_all_rows(statistic, null)
-    if not isinstance(sums, Sums) or (null.column != statistic.by and len(statistic.columns) > 2):
-        return None
-    n, m, table = len(null.data), len(statistic.rows[0]), sums.table
-    whole = table.sum(axis=1, keepdims=True)
-
-    def totals(rng: Rng, k: int) -> np.ndarray:
-        keys = random_bits(rng, k * n, np.uint32).reshape(k, n)
-        chosen = keys <= np.partition(keys, m - 1, axis=1)[:, m - 1, None]
-        first = np.vecdot(table[:, None], chosen.astype(float))
-        if (tied := first[0] != m).any():  # Keys tied at the cut. The first term counts the rows.
-            first[:, tied] = totals(rng, int(tied.sum()))
-        return first
-
-    return sliced(totals, n).then(
-        lambda first: statistic.formula(sums.of_totals(first), sums.of_totals(whole - first))
-    )
+def _choose(rng: Rng, k: int, n: int, m: int) -> np.ndarray:
+    """k ways to choose m of n rows: those with the lowest random keys."""
+    keys = random_bits(rng, k * n, np.uint32).reshape(k, n)
+    chosen = keys <= np.partition(keys, m - 1, axis=1)[:, m - 1, None]
+    if np.count_nonzero(chosen) > k * m:  # Some keys tied at the cut.
+        return _choose(rng, k, n, m)
+    return chosen

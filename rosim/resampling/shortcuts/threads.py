@@ -11,29 +11,38 @@ import numpy as np
 
 from rosim.inputs import Rng
 from rosim.progress import progress
-from rosim.resampling.batches import SLICE, Batches, Job
+from rosim.resampling.batches import SLICE, Draws, Job, collect, seeded_jobs
+from rosim.resampling.plan import Plan
 
 
 @dataclass(frozen=True)
-class Threaded(Batches):
+class Threaded:
+    draw: Callable[[Rng, int], np.ndarray]
+    size: int
+    """The most draws for one call."""
     work: int
     """About how many numbers one draw touches."""
 
     def then(self, finish: Callable[[np.ndarray], np.ndarray]) -> "Threaded":
         return replace(self, draw=lambda rng, k: finish(self.draw(rng, k)))
 
-    def run(self, n_sims: int, rng: Rng, n_jobs: int | None) -> Iterator[np.ndarray]:
+    def repeat(self, n_sims: int, plan: Plan, rng: Rng) -> Draws:
         # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones
         # and stops returning it to the system. Without this line, page faults can triple the time.
         np.empty(16_000_000, dtype=np.uint8)
-        is_heavy = self.work * n_sims >= 1_000_000  # Otherwise threads cost more than they save.
-        size = min(self.size, (n_sims + 1) // 2) if is_heavy else self.size
-        jobs = Batches(self.draw, size).jobs(n_sims, rng)
+        size, n_threads = self.size, 1
+        if self.work * n_sims >= 1_000_000:  # Otherwise threads cost more than they save.
+            size, n_threads = min(size, (n_sims + 1) // 2), self._n_threads(plan.n_jobs)
+        jobs = seeded_jobs(self.draw, n_sims, size, rng)
+        blas = one_blas_thread() if self.work > 50 else nullcontext()  # It takes time to set.
+        with blas, _threads(n_threads) as each:
+            batches = progress(each(_ignoring_nan, jobs), len(jobs), "resampling")
+            return collect(batches, len(plan.statistic.estimate), n_sims)
+
+    def _n_threads(self, n_jobs: int | None) -> int:
         # Every thread holds its own temporary arrays, so wide draws get few.
         most = n_jobs if n_jobs and n_jobs > 0 else min(8, max(2, 2_000_000 // self.work))
-        blas = one_blas_thread() if self.work > 50 else nullcontext()  # It takes time to set.
-        with blas, _threads(min(most, usable_cores()) if is_heavy else 1) as each:
-            yield from progress(each(_ignoring_nan, jobs), len(jobs), "resampling")
+        return min(most, usable_cores())
 
 
 def sliced(draw: Callable[[Rng, int], np.ndarray], width: int) -> Threaded:

@@ -1,4 +1,4 @@
-"""What each scheme draws, as counts of rows or as totals of a statistic's terms."""
+"""What each scheme draws, as the totals of a statistic's terms."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,49 +8,38 @@ import numpy as np
 
 from rosim.inputs import Rng
 from rosim.resampling.jackknife import Jackknife
+from rosim.resampling.shortcuts.fits import reach
+from rosim.resampling.shortcuts.sums import Sums
 from rosim.resampling.shortcuts.threads import Threaded, sliced
-from rosim.resampling.shortcuts.urn import Urn, count, split
-from rosim.resampling.shortcuts.weighted import Sums, reach
+from rosim.resampling.shortcuts.urn import Urn, split
 from rosim.rows import is_constant
 from rosim.schemes import Blocks, Clusters, Rows, Stratified
 
 MOST_NUMBERS = 12_000_000  # about 100 MB
 
 
-def counts(scheme: Any, units: Any, rng: Rng, k: int) -> np.ndarray:
-    """How often each row (column) is in each of k resamples (rows)."""
-    if type(scheme) is Clusters and not scheme.within:
-        return _unit_counts(units.n, rng, k).take(units.of_row, axis=1)
-    rows = scheme.rows(units, rng, k)
-    flat = rows if isinstance(rows, np.ndarray) else np.concatenate(rows)
-    return count(flat, [len(each) for each in rows], units.n_rows)
-
-
-def _unit_counts(n: int, rng: Rng, k: int) -> np.ndarray:
-    return count(rng.integers(n, size=k * n), np.full(k, n), n)
-
-
 def shortcut(sums: Sums, scheme: Any, units: Any) -> tuple[Threaded, Any, Any] | None:
     """The draws by totals and, where they come cheaply too, the jackknife and the t values."""
-    kind, is_whole = type(scheme), not getattr(scheme, "within", False)
-    n_kept = units.n if kind is Clusters and is_whole else units.n_rows * (1 + (kind is Blocks))
+    kind = type(scheme)
+    is_one_urn = kind is Rows or (kind is Clusters and not scheme.within)
+    n_kept = units.n if is_one_urn else 2 * units.n_rows if kind is Blocks else units.n_rows
     if sums.n_terms * n_kept > MOST_NUMBERS:
         return None
-    if kind in (Rows, Clusters) and is_whole:
+    if is_one_urn:
         terms = [np.bincount(units.of_row, t) if units.groups else t for t in sums.terms()]
         urn = Urn(terms)
         jackknife = None if urn.repeats is None else partial(_jackknife_of_kinds, sums, urn)
         t_values = sliced(partial(_t_values, sums, terms), units.n * sums.n_terms)
         return _from_urns([urn], is_random=False).then(sums.of_totals), jackknife, t_values
-    draw = None
+    draws = None
     if kind is Blocks:
-        draw = _from_blocks(list(sums.terms()), scheme, units)
+        draws = _from_blocks(list(sums.terms()), scheme, units)
     elif kind in (Stratified, Clusters):
         groups = units.strata or units.groups
         if 8 * len(groups) <= units.n_rows and len(groups) <= 20_000:  # Each urn has its cost.
             urns = [Urn(each) for each in zip(*map(groups.split, sums.terms()), strict=True)]
-            draw = _from_urns(urns, is_random=kind is Clusters)
-    return (draw.then(sums.of_totals), None, None) if draw else None
+            draws = _from_urns(urns, is_random=kind is Clusters)
+    return (draws.then(sums.of_totals), None, None) if draws else None
 
 
 def _from_urns(urns: list[Urn], is_random: bool) -> Threaded:
@@ -63,7 +52,8 @@ def _from_urns(urns: list[Urn], is_random: bool) -> Threaded:
 
     work = sum(urn.size if urn.repeats is None else 64 * len(urn.repeats) for urn in urns)
     # A large batch repays each piece's table, but must fit in memory and end within a second or so.
-    return Threaded(draw, max(1, min(640_000 // max(map(Urn.width, urns)), 10**9 // work)), work)
+    size = min(640_000 // max(urn.width() for urn in urns), 10**9 // work)
+    return Threaded(draw, max(1, size), work)
 
 
 def _from_blocks(terms: list[np.ndarray], scheme: Blocks, units: Any) -> Threaded | None:

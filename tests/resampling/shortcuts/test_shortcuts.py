@@ -10,9 +10,10 @@ from scipy.stats import chisquare, ks_2samp
 import rosim
 from rosim import schemes, stats
 from rosim.resampling import shortcuts
-from rosim.resampling.shortcuts import rearranged, threads, totals
+from rosim.resampling.plan import Plan
+from rosim.resampling.shortcuts import counts, rearranged, threads
+from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.urn import Urn
-from rosim.resampling.shortcuts.weighted import Sums, weighted
 
 
 def make_table(n):
@@ -77,17 +78,19 @@ def test_every_pair_gives_on_the_same_rows_what_the_plain_loop_gives(scheme, sta
     if isinstance(scheme, schemes.Residuals):
         quick = rearranged.of_changes(worked, "y", units.fitted)(scheme.errors(units, rng, 3))
     else:
-        counts, form = totals.counts(scheme, units, rng, 3), weighted(worked)
-        quick = form.of_counts(counts)
-        if isinstance(form, Sums):
-            np.testing.assert_allclose(form.of_totals(form.table @ counts.T), plain, rtol=1e-8)
+        drawn = counts.drawn(scheme, units, rng, 3)
+        quick = counts.counted(worked).of_counts(drawn)
+        if sums := sums_for(worked):
+            np.testing.assert_allclose(sums.of_totals(sums.table @ drawn.T), plain, rtol=1e-8)
     np.testing.assert_allclose(quick, plain, rtol=1e-8)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES[5:8], ids=str)
 def test_block_totals_are_those_of_the_same_rows(scheme):
     worked, units = stats.sd("y").on(TABLE), scheme.units(TABLE)
-    quick = shortcuts.choose(worked, scheme, units).draw.draw(np.random.default_rng(1), 50)
+    quick = shortcuts.choose(Plan(TABLE, worked, scheme, units)).draws.draw(
+        np.random.default_rng(1), 50
+    )
     rows = scheme.rows(units, np.random.default_rng(1), 50)
     np.testing.assert_allclose(quick[0], TABLE["y"].to_numpy()[rows].std(axis=1, ddof=1))
 
@@ -97,8 +100,8 @@ def test_block_totals_are_those_of_the_same_rows(scheme):
 def test_urns_and_order_statistics_agree_with_counted_rows(scheme, statistic):
     """These draw no rows. So many draws show a shift of a tenth of a standard error."""
     quick = rosim.bootstrap(TABLE, statistic, 20_000, scheme=scheme, rng=1).draws
-    counts = totals.counts(scheme, scheme.units(TABLE), np.random.default_rng(2), 4000)
-    counted = weighted(statistic.on(TABLE)).of_counts(counts)[0]
+    drawn = counts.drawn(scheme, scheme.units(TABLE), np.random.default_rng(2), 4000)
+    counted = counts.counted(statistic.on(TABLE)).of_counts(drawn)[0]
     assert ks_2samp(quick.round(9), counted.round(9), method="asymp").pvalue > 1e-4
 
 
@@ -117,8 +120,8 @@ def test_many_categories_give_the_plain_fit(statistic):
     table = make_table(3000).assign(k=np.arange(3000) % 40, x=lambda d: d["x"] + 1e6)
     worked = statistic("I(1 * yes) ~ x + C(k)").on(table)
     rows = np.random.default_rng(1).integers(3000, size=3000)
-    counts = np.bincount(rows, minlength=3000) * np.array([np.ones(3000), table["k"] != 0])
-    whole, lacking = weighted(worked).of_counts(counts).T
+    drawn = np.bincount(rows, minlength=3000) * np.array([np.ones(3000), table["k"] != 0])
+    whole, lacking = counts.counted(worked).of_counts(drawn).T
     np.testing.assert_allclose(whole, worked.of(table.iloc[rows]), rtol=1e-6)
     assert np.isnan(lacking).all()
 
