@@ -4,6 +4,7 @@ To draw a row is to use a uniform number as a place in the sorted data. The gaps
 uniform numbers are m + 1 exponential numbers over their total, and a sum of j of those is Gamma(j).
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ def draws(statistic: Any, scheme: Any, units: Any) -> Threaded | None:
     sizes = [len(part.ordered) for part in parts]
 
     def draw(rng: Rng, k: int) -> np.ndarray:
-        drawn = sizes if is_fixed else split(rng, k, units.n, [*sizes, units.n - sum(sizes)])
-        values = [_quantiles(part, rng, k, m) for part, m in zip(parts, drawn, strict=False)]
+        drawn = sizes if is_fixed else _sizes(rng, k, units.n, sizes)
+        values = [_quantiles(part, rng, k, m) for part, m in zip(parts, drawn, strict=True)]
         return statistic.formula(*values) if len(parts) == 2 else values[0]
 
     return Threaded(draw, 10_000, 25 * len(parts))
@@ -41,6 +42,20 @@ def _are_strata(statistic: Any, strata: Groups) -> bool:
         np.array_equal(rows, np.flatnonzero(strata.codes == strata.codes[rows[0]]))
         for rows in statistic.rows
     )
+
+
+def _sizes(rng: Rng, k: int, n: int, sizes: list[int]) -> list[Any]:
+    """How many of its n rows each of k resamples has from each group."""
+    if len(sizes) == 1:
+        return [n]
+    # The first is binomial. To draw how often each count comes up is quicker than to draw k counts.
+    reach = 10 * math.isqrt(sizes[0]) + 30  # Any other count is rarer than 1 in 10**20.
+    count = np.arange(max(0, sizes[0] - reach), min(n, sizes[0] + reach) + 1)
+    log_steps = np.log((n - count[:-1]) / count[1:] * sizes[0] / (n - sizes[0]))
+    log_chance = np.append(0, log_steps.cumsum())
+    chance = np.exp(log_chance - log_chance.max())
+    first = rng.permutation(count.repeat(rng.multinomial(k, chance / chance.sum())))
+    return [first, next(split(rng, k, n - first, [sizes[1], n - sum(sizes)]))]
 
 
 def _quantiles(statistic: Any, rng: Rng, k: int, sizes: Any) -> np.ndarray:

@@ -89,30 +89,31 @@ def _only_changes_groups(statistic: Any, null: Shuffles) -> bool:
 def _for_two_groups(comparison: Any, null: Shuffles) -> tuple[Threaded, OfRows]:
     n, m = len(null.data), len(comparison.rows[0])
     is_first = np.isin(np.arange(n), comparison.rows[0])
-    of_groups = _of_groups(comparison, comparison.on_rows(null.data, np.arange(n)))
+    summarise, finish = _of_groups(comparison, comparison.on_rows(null.data, np.arange(n)))
 
-    def of_picks(picks: np.ndarray) -> np.ndarray:
-        return of_groups(is_first.take(picks if null.column == comparison.by else picks.argsort()))
+    def first_group(picks: np.ndarray) -> np.ndarray:
+        return is_first.take(picks if null.column == comparison.by else picks.argsort())
 
     def draw(rng: Rng, k: int) -> np.ndarray:
-        return of_groups(_choose(rng, k, n, m)) if null.is_free else of_picks(null.draw(rng, k))
+        return summarise(_choose(rng, k, n, m) if null.is_free else first_group(null.draw(rng, k)))
 
-    return sliced(draw, n), of_picks
+    return sliced(draw, n).then(finish), lambda picks: finish(summarise(first_group(picks)))
 
 
-def _of_groups(comparison: Any, of_all: Any) -> OfRows:
-    """A function from rows that are True for the first group to the comparison."""
+def _of_groups(comparison: Any, of_all: Any) -> tuple[OfRows, OfRows]:
+    """From rows that are True for the first group to a summary, and from that to the result."""
     sums = sums_for(of_all)
     if sums is None:
         of_counts = counts.counted(of_all).of_counts  # type: ignore[union-attr]
-        return lambda first: comparison.formula(of_counts(first), of_counts(~first))
+        return (
+            lambda first: np.vstack([of_counts(first), of_counts(~first)]),
+            lambda both: comparison.formula(both[:1], both[1:]),
+        )
     whole = sums.table.sum(axis=1, keepdims=True)
-
-    def of_groups(first: np.ndarray) -> np.ndarray:
-        totals = np.vecdot(sums.table[:, None], first.astype(float))
-        return comparison.formula(sums.of_totals(totals), sums.of_totals(whole - totals))
-
-    return of_groups
+    return (
+        lambda first: np.vecdot(sums.table[:, None], first.astype(float)),
+        lambda totals: comparison.formula(sums.of_totals(totals), sums.of_totals(whole - totals)),
+    )
 
 
 def _choose(rng: Rng, k: int, n: int, m: int) -> np.ndarray:
