@@ -45,11 +45,10 @@ class Groups:
 
 def group_by(data: Data, by: Any) -> Groups:
     """`by` is a column's name, a list of names, or one label for each row."""
-    if not (names := _names_in(data, by)):
+    names = _names_in(data, by)
+    if not names:
         labels = _labels(data, by)
-        columns = data.items() if isinstance(data, pd.DataFrame) else ()
-        same = [name for name, column in columns if _same_values(column, labels)]
-        return Groups(as_groups(labels)[0], [labels.name] if labels.name in same else same[:1])
+        return Groups(as_groups(labels)[0], _column_of(data, labels))
     codes, _ = as_groups(get_column(data, names[0]))
     for name in names[1:]:
         more, kinds = as_groups(get_column(data, name))
@@ -58,6 +57,7 @@ def group_by(data: Data, by: Any) -> Groups:
 
 
 def _names_in(data: Data, by: Any) -> list[Hashable]:
+    """The columns that `by` names. Empty if it is a list of labels."""
     if not pd.api.types.is_list_like(by):
         return [by]
     if not isinstance(data, pd.DataFrame) or not isinstance(by, list | tuple | pd.Index):
@@ -82,8 +82,14 @@ def _labels(data: Any, by: Any) -> pd.Series:
     return pd.Series(by)
 
 
-def _same_values(column: pd.Series, labels: pd.Series) -> bool:
-    return column.head().tolist() == labels.head().tolist() and column.tolist() == labels.tolist()
+def _column_of(data: Data, labels: pd.Series) -> list[Hashable]:
+    """The name of a column that holds just these labels, if there is one."""
+    same = [
+        name
+        for name, column in (data.items() if isinstance(data, pd.DataFrame) else ())
+        if column.head().tolist() == labels.head().tolist() and column.tolist() == labels.tolist()
+    ]
+    return [labels.name] if labels.name in same else same[:1]
 
 
 def is_constant(x: np.ndarray) -> bool:

@@ -55,6 +55,7 @@ def test_imports_run_one_way():
     ("files", "banned"),
     [
         ("schemes/*.py", ("rosim.stats", "rosim.resampling")),
+        ("arrangements.py", ("rosim.stats", "rosim.resampling")),
         ("nulls.py", ("rosim.stats", "rosim.resampling")),
         ("stats/*.py", ("rosim.schemes", "rosim.nulls", "rosim.resampling")),
         ("resampling/intervals.py", ("rosim.schemes", "rosim.stats")),

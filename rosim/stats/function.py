@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -189,6 +190,8 @@ def _explain(error: Exception, data: Data) -> None:
         columns = [str(column).lower() for column in data.columns]
         if name not in data.columns and difflib.get_close_matches(name.lower(), columns):
             raise ValueError(no_such_column(name, data)) from error
+    if "polars" in sys.modules and not isinstance(data, np.ndarray):
+        error.add_note("Your function is given pandas data, even if you passed polars.")
     if isinstance(error, TypeError | ValueError):
         text = filter(holds_numbers_as_text, columns_of(data))
         for problem in [*map(text_problem, text), *gaps_in(data)]:

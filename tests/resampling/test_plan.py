@@ -77,6 +77,8 @@ def test_a_polars_table_gets_what_pandas_gets():
     with pytest.raises(ValueError, match="would mix the columns"):
         bootstrap(table, np.mean)
     assert bootstrap(table, stats.mean("y"), 10, rng=1).estimate == 49.5
+    with pytest.raises(AttributeError, match="given pandas data"):
+        bootstrap(table, lambda d: d.get_column("y").mean())
 
 
 @pytest.mark.parametrize(

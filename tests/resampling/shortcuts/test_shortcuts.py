@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import chisquare, ks_2samp
+from scipy.stats import binom, chisquare, ks_2samp
 
 import rosim
 from rosim import schemes, stats
 from rosim.resampling import shortcuts
 from rosim.resampling.plan import Plan
-from rosim.resampling.shortcuts import counts, rearranged, threads
+from rosim.resampling.shortcuts import counts, order, rearranged, threads
 from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.urn import Urn
 
@@ -142,6 +142,15 @@ def test_urn_totals_have_the_exact_mean_and_covariance(size, n_kinds, n_terms):
     error = totals.mean(axis=1) - n_draws * terms.mean(axis=1)
     assert (np.abs(error) < 4 * np.sqrt(np.diag(covariance) / k)).all()
     np.testing.assert_allclose(np.atleast_2d(np.cov(totals)), covariance, rtol=4 * np.sqrt(2.5 / k))
+
+
+@pytest.mark.parametrize(("n", "sizes"), [(5, [2, 3]), (40, [1, 9]), (10**6, [999_000, 600])])
+def test_the_groups_sizes_are_binomial_and_come_in_no_order(n, sizes):
+    drawn = order._sizes(np.random.default_rng(1), 20_000, n, sizes)
+    for counted, size in zip(drawn, sizes, strict=True):
+        exact = binom.rvs(n, size / n, size=20_000, random_state=2)
+        assert ks_2samp(counted[:10_000], exact, method="asymp").pvalue > 1e-4
+    assert (sum(drawn) <= n).all()
 
 
 def test_urn_draws_every_unit_equally_often_and_as_many_as_asked():
