@@ -20,8 +20,8 @@ def variances(rng, ddof=0):
     return resamples(rng, sleep, 100_000).var(axis=1, ddof=ddof)
 
 
-def earnings(rng, n_sims=2000):
-    return 16_500 * rng.lognormal(0, 0.85, (n_sims, 201))
+def earnings(rng, n_sims=5000, people=15):
+    return 16_500 * rng.lognormal(0, 0.85, (n_sims, people))
 
 
 def rounded(earn, to_whole=np.round, step=5000):
@@ -66,8 +66,9 @@ WRONG = {
         "rounds down": lambda rng: np.median(rounded(earnings(rng), np.floor), axis=1),
         "to the nearest 1,000": lambda rng: np.median(rounded(earnings(rng), step=1000), axis=1),
         "resamples one survey": lambda rng: np.median(
-            resamples(rng, rounded(earnings(rng, 1)[0]), 2000), axis=1
+            resamples(rng, rounded(earnings(rng, 1)[0]), 5000), axis=1
         ),
+        "201 people": lambda rng: np.median(rounded(earnings(rng, people=201)), axis=1),
         "means": lambda rng: rounded(earnings(rng)).mean(axis=1),
     },
 }
@@ -83,8 +84,6 @@ NAMED = {
         "no rounding": "These are medians of the true earnings",
         "rounds down": "These medians run low",
         "resamples one survey": "These medians run low",
+        "201 people": "That fits surveys of 201",
     },
-}
-TOO_CLOSE = {
-    "6.4": {"resamples one survey": "Some surveys resample by luck as new ones would fall."}
 }

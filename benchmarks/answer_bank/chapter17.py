@@ -38,9 +38,16 @@ def t_p(rng, gains):
     return ttest_1samp(gains, 0, axis=1).pvalue
 
 
-def looks(rng, sizes=range(20, 41, 5), test=t_p):
-    gains = rng.normal(0, 40, (2500, max(sizes)))
-    return np.array([test(rng, gains[:, :n]) <= 0.05 for n in sizes])
+def announced(rng, sizes=(10, 20, 40, 80), test=t_p, never=0, people=lambda gains, n: gains[:, :n]):
+    gains = rng.normal(0, 40, (8000, max(sizes)))
+    found = np.full(8000, never)
+    for n in reversed(sizes):  # An earlier look overwrites a later one.
+        found[test(rng, people(gains, n)) <= 0.05] = n
+    return found
+
+
+def newest(gains, n):
+    return gains[:, :10] if n == 10 else gains[:, n // 2 : n]
 
 
 def tank_test(rng, clusters="tank", **options):
@@ -66,10 +73,7 @@ def useless_discoveries(useless, passed):
 
 RIGHT = {
     "17.1": {"as hinted": lambda rng: abs(flipped(rng)).max(axis=1)},
-    "17.2": {
-        "flips": lambda rng: looks(rng, test=flip_p).any(axis=0).mean(),
-        "t tests": lambda rng: looks(rng).any(axis=0).mean(),
-    },
+    "17.2": {"flips": partial(announced, test=flip_p), "t tests": announced},
     "17.3": {
         "as hinted": lambda rng: tank_test(rng).p_value,
         "the tanks' means": lambda rng: (
@@ -97,18 +101,22 @@ WRONG = {
         "totals": lambda rng: 8 * abs(flipped(rng)).max(axis=1),
     },
     "17.2": {
-        "the last look": lambda rng: looks(rng)[-1].mean(),
-        "a share of all the looks": lambda rng: looks(rng).mean(),
-        "the chapter's looks": lambda rng: looks(rng, range(10, 101, 10)).any(axis=0).mean(),
-        "looks from 5 on": lambda rng: looks(rng, range(5, 41, 5)).any(axis=0).mean(),
-        "the newest five alone": lambda rng: np.any(
-            [looks(rng, [n])[0] for n in [20, 5, 5, 5, 5]], axis=0
-        ).mean(),
-        "no look at 40": lambda rng: looks(rng, range(20, 40, 5)).any(axis=0).mean(),
-        "looks at 20 and 40 only": lambda rng: looks(rng, [20, 40]).any(axis=0).mean(),
-        "new volunteers at each look": lambda rng: np.any(
-            [looks(rng, [n])[0] for n in range(20, 41, 5)], axis=0
-        ).mean(),
+        "the last look": partial(announced, sizes=[80]),
+        "the chapter's looks": partial(announced, sizes=range(10, 101, 10)),
+        "a look after every ten": partial(announced, sizes=range(10, 81, 10)),
+        "the newest volunteers alone": partial(announced, people=newest),
+        "no look at 10": partial(announced, sizes=[20, 40, 80]),
+        "no look at 80": partial(announced, sizes=[10, 20, 40]),
+        "one more look, at 160": partial(announced, sizes=[10, 20, 40, 80, 160]),
+        "looks at 10 and 80 only": partial(announced, sizes=[10, 80]),
+        "no look at 20": partial(announced, sizes=[10, 40, 80]),
+        "no look at 40": partial(announced, sizes=[10, 20, 80]),
+        "the last significant look": partial(announced, sizes=[80, 40, 20, 10]),
+        "80 if she never does": partial(announced, never=80),
+        "whether she does": lambda rng: announced(rng) > 0,
+        "new volunteers at each look": lambda rng: announced(
+            rng, people=lambda gains, n: rng.normal(0, 40, (8000, n))
+        ),
     },
     "17.3": {
         "shuffles fish": lambda rng: tank_test(rng, clusters=None).p_value,
@@ -142,12 +150,13 @@ NAMED = {
         "the diary alone": "That is the diary alone",
     },
     "17.2": {
-        "the last look": "That is the rate for one look",
-        "a share of all the looks": "That is the rate for one look",
-        "the chapter's looks": "Chance has had too many tries",
-        "looks from 5 on": "Chance has had too many tries",
-        "the newest five alone": "Chance has had too many tries",
-        "new volunteers at each look": "Chance has had too many tries",
+        "the last look": "That is one look",
+        "the chapter's looks": "Those are the chapter's ten looks",
+        "the newest volunteers alone": "Each look has had new volunteers",
+        "no look at 10": "The first look is missing",
+        "no look at 80": "The last look is missing",
+        "the last significant look": "That keeps the last",
+        "new volunteers at each look": "Each look has had new volunteers",
     },
     "17.3": {
         "shuffles fish": "That shuffles single fish",
@@ -160,10 +169,4 @@ NAMED = {
         "of all the pills": "That is a share of all the pills",
         "those that work": "That is the share of the discoveries that work",
     },
-}
-TOO_CLOSE = {
-    "17.2": {
-        "no look at 40": "The last look adds only a point to the rate.",
-        "looks at 20 and 40 only": "Its rate, 8% against 11%, is at the edge of the tolerance.",
-    }
 }

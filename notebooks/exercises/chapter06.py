@@ -25,9 +25,11 @@ def errors(rng: Generator, n: int, spread: Callable = np.var, sleep: list = SLEE
     return spread(rng.choice(sleep, (n, len(sleep))), axis=1) - spread(sleep)
 
 
-def median_answer(rng: Generator, n: int, rounding: Callable = np.round) -> np.ndarray:
+def median_answer(
+    rng: Generator, n: int, rounding: Callable = np.round, people: int = 15
+) -> np.ndarray:
     # With an odd number of people, the median answer is the median person's answer.
-    medians = 16_500 * np.exp(0.85 * np.median(rng.standard_normal((n, 201)), axis=1))
+    medians = 16_500 * np.exp(0.85 * np.median(rng.standard_normal((n, people)), axis=1))
     return 5000 * rounding(medians / 5000)
 
 
@@ -79,18 +81,23 @@ EXERCISES: dict[str, Exercise] = {
             ),
         ],
     ),
+    # Resamples of any one survey of 15 are too lumpy to pass for new surveys, even by luck.
     "6.4": Draws(
         median_answer,
-        n=2000,
+        n=5000,
         mistakes=[
             Mistake(
                 "These are medians of the true earnings. Round everyone's answer first.",
                 simulate=partial(median_answer, rounding=np.asarray),
             ),
             Mistake(
-                "These medians run low, often to 10,000. Use np.round, not // or np.floor, and "
-                "make a new survey for each draw.",
+                "These medians run low. Use np.round, not // or np.floor, and make a new survey "
+                "for each draw.",
                 simulate=partial(median_answer, rounding=np.floor),
+            ),
+            Mistake(
+                "That fits surveys of 201 people. Hand in the medians of surveys of 15.",
+                simulate=partial(median_answer, people=201),
             ),
         ],
     ),

@@ -16,7 +16,7 @@ THREE_WAYS = np.column_stack(
         [41, -12, 44, -6, 57, -27, 48, 16],
     ]
 )
-LOOKS = (20, 25, 30, 35, 40)
+LOOKS = (10, 20, 40, 80)
 DROPPED, USELESS, USEFUL = range(3)
 TANKS_AS_HIGH = 5  # of the 70 ways to choose four tanks, the real one among them
 
@@ -33,8 +33,13 @@ def is_significant(rng: Generator, gains: np.ndarray) -> np.ndarray:
 
 
 def stops(rng: Generator, n: int, looks: Sequence[int] = LOOKS) -> np.ndarray:
+    """For each of n trials, the first of `looks` that is significant, or 0."""
     gains = rng.normal(0, 40, (n, max(looks)))
-    return np.any([is_significant(rng, gains[:, :size]) for size in looks], axis=0)
+    return np.select([is_significant(rng, gains[:, :size]) for size in looks], list(looks))
+
+
+def stops_with_new_volunteers(rng: Generator, n: int) -> np.ndarray:
+    return np.select(list(rng.random((len(LOOKS), n)) < 0.05), list(LOOKS))
 
 
 def pills(rng: Generator, n: int) -> np.ndarray:
@@ -71,23 +76,35 @@ EXERCISES: dict[str, Exercise] = {
             ),
         ],
     ),
-    "17.2": Estimate(
+    # The rate of false alarms alone would hardly show that one look was missing.
+    "17.2": Draws(
         stops,
-        n=2500,
+        n=8000,
         mistakes=[
             Mistake(
-                "That is the rate for one look. Count a trial if any of its five is significant.",
-                simulate=partial(stops, looks=[40]),
+                "That is one look, at the end. Test at all four, and stop at the first alarm.",
+                simulate=partial(stops, looks=[80]),
             ),
             Mistake(
-                "Chance has had too many tries, from extra looks or from new volunteers at each. "
-                "Draw 40 once, and test the first 20, 25, 30, 35 and 40.",
+                "The last look is missing. She tests all 80 too, before she gives up.",
+                simulate=partial(stops, looks=LOOKS[:-1]),
+            ),
+            Mistake(
+                "The first look is missing. She tests the first 10 too.",
+                simulate=partial(stops, looks=LOOKS[1:]),
+            ),
+            Mistake(
+                "That keeps the last significant look. Stop at the first.",
+                simulate=partial(stops, looks=LOOKS[::-1]),
+            ),
+            Mistake(
+                "Those are the chapter's ten looks. Use her_looks.",
                 simulate=partial(stops, looks=range(10, 101, 10)),
             ),
             Mistake(
-                "Chance has had too many tries, from extra looks or from new volunteers at each. "
-                "Draw 40 once, and test the first 20, 25, 30, 35 and 40.",
-                simulate=lambda rng, n: rng.random(n) > 0.95**5,
+                "Each look has had new volunteers. Draw 80 once, and test the first 10, 20, 40 "
+                "and 80.",
+                simulate=stops_with_new_volunteers,
             ),
         ],
     ),
