@@ -8,9 +8,8 @@ import argparse
 import time
 
 import numpy as np
+from rates import catches, false_failures
 from rosim.notebooks import exercises
-
-from rosim.course.checking.rates import catches, false_failures
 
 MOST_FAILED, LEAST_CAUGHT = 0.001, 0.99
 
