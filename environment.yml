@@ -7,7 +7,7 @@ dependencies:
   - python=3.13
   # The saved outputs hold for one NumPy series: see pyproject.toml.
   - numpy=2.4
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - formulaic>=1.2
   - ipykernel>=6.29.5
   - ipython>=8.24

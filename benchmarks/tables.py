@@ -7,6 +7,7 @@ uv run benchmarks/tables.py speed
 
 import argparse
 import contextlib
+import csv
 import io
 import tempfile
 import timeit
@@ -62,18 +63,28 @@ def alarms(half: int | None, path: Path) -> None:
     print(f"{counts.total()} tables: {dict(counts)}")
 
 
-def with_summaries(table: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    def summary(rows: pd.DataFrame, how: str) -> pd.DataFrame:
-        return rows[[column]].agg([how]).round(4)
+def bare(rows: pd.DataFrame, column: str, how: str) -> pd.DataFrame:
+    """A summary of one column, with every other cell empty."""
+    return rows[[column]].agg([how]).round(4)
 
-    total, mean = summary(table, "sum"), summary(table, "mean")
-    yield "total", pd.concat([table, total])
-    yield "mean", pd.concat([table, mean])
-    yield "total and mean", pd.concat([table, total, mean])
+
+def full(rows: pd.DataFrame, column: str, how: str) -> pd.DataFrame:
+    """A summary of every column of numbers, under the labels of the row above it."""
+    numbers = rows.select_dtypes("number").agg([how]).round(2)
+    return numbers.assign(**rows.drop(columns=numbers.columns).iloc[-1])
+
+
+def with_summaries(table: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
     thirds = [table.iloc[rows] for rows in np.array_split(np.arange(len(table)), 3)]
-    for how in ("sum", "mean"):
-        parts = [part for rows in thirds for part in (rows, summary(rows, how))]
-        yield f"{how} under each third", pd.concat(parts)
+    for summary in (bare, full):
+        form = summary.__name__
+        total, mean = summary(table, column, "sum"), summary(table, column, "mean")
+        yield f"{form} total", pd.concat([table, total])
+        yield f"{form} mean", pd.concat([table, mean])
+        yield f"{form} total and mean", pd.concat([table, total, mean])
+        for how in ("sum", "mean"):
+            parts = [part for rows in thirds for part in (rows, summary(rows, column, how))]
+            yield f"{form} {how} under each third", pd.concat(parts)
 
 
 def catches(half: int | None, path: Path) -> None:
@@ -101,17 +112,21 @@ def speed(path: Path, n: int = 1_000_000) -> None:
         "whole numbers, with gaps": (plain.assign(rent=np.where(rent < 500, None, rent // 1)), {}),
         "nine columns": (plain.join(pd.DataFrame(rng.normal(size=(n, 6)).round(3))), {}),
         "semicolons, decimal commas": (plain, european),
+        "labels in quotes": (plain, {"quoting": csv.QUOTE_NONNUMERIC}),
+        "Windows-1252": (plain.replace("South", "Süd"), european | {"encoding": "cp1252"}),
+        "grouped thousands": (plain.assign(rent=plain.rent.map("{:,.0f}".format)), {}),
         "dollar signs": (plain.assign(rent=plain.rent.map("${:,.2f}".format)), {}),
     }
     for name, (table, options) in files.items():
         table.to_csv(path, index=False, **options)
+        options.pop("quoting", None)
         ours = partial(read_table, path, "rent", "district", drop_missing=True)
         with contextlib.redirect_stdout(io.StringIO()):
             a, b = (
-                min(timeit.repeat(read, number=1, repeat=3))
+                min(timeit.repeat(read, number=1, repeat=5))
                 for read in (ours, partial(pd.read_csv, path, **options))
             )
-        print(f"{name:28} read_table {a:.2f} s, read_csv {b:.2f} s, ratio {a / b:.1f}")
+        print(f"{name:28} read_table {a:.3f} s, read_csv {b:.3f} s, ratio {a / b:.1f}")
 
 
 if __name__ == "__main__":

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rosim.columns import READ_TABLE, as_numbers, get_column, listed, plural
+from rosim.tables.checks import check_quotes, named, usable_rows
 from rosim.tables.numerals import AMBIGUOUS, read_numbers
-from rosim.tables.sheets import check_quotes, folded, read_text, read_workbook
-from rosim.tables.totals import summary_rows
+from rosim.tables.text import read_text
+from rosim.tables.workbooks import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_TEXT_MB, MAX_WORKBOOK_MB = 500, 50
-GARBLED = re.compile(r"[À-ÿ]{4}|[a-zó][¹³¯¿Ÿ][a-z]|^[£¥¯][a-zó]{2}|[aeoóuyz]³|œ[clmnpw]|Ã[¡-¿]")
-"""How Polish, Cyrillic, Greek or Asian letters look when they are read as Western ones."""
 
 
 def read_table(
@@ -41,23 +40,25 @@ def read_table(
     path, numbers, labels = Path(path).expanduser(), _as_names(numbers), _as_names(labels)
     if not numbers + labels or decimal not in (None, ".", ","):
         raise ValueError('Name at least one column, and give decimal as ".", "," or None.')
-    if _is_workbook(path):
+    _check_file(path)
+    if path.suffix.lower() in WORKBOOKS:
         cells, place = read_workbook(path, numbers + labels, sheet)
+        encoding = "utf-8"
     else:
-        cells, place, decimal = read_text(path, numbers, labels, decimal)
-    units = []
+        cells, place, decimal, encoding = read_text(path, numbers, labels, decimal)
+    units = {}
     for name in numbers:
-        cells[name], decimal, signs = read_numbers(cells[name], decimal)
-        units += [f"{sign} taken off {name!r}" for sign in signs]
+        cells[name], decimal, units[name] = read_numbers(cells[name], decimal)
     for name in labels:
         cells[name] = _read_labels(cells[name])
-    table, left_out = _usable_rows(cells, numbers, labels, drop_missing, drop_totals=True)
-    did = [place, *([f"decimal mark {decimal!r}"] if decimal else []), *units]
-    print(f"Read {plural(len(table), 'row')}: {', '.join(did)}.")
-    if reasons := [f"{_named(rows)} {why}" for why, rows in left_out.items() if rows]:
-        print(f"Left out {'; '.join(reasons)}.")
-    words = {name: table[name].cat.categories.take(table[name].cat.codes) for name in labels}
-    return pd.DataFrame({name: table[name].to_numpy() for name in numbers} | words)
+    table, left_out = usable_rows(cells, numbers, labels, drop_missing, drop_totals=True)
+    _report(len(table), place, decimal, units, left_out)
+    if not encoding.startswith("utf"):
+        _report_guess(table[labels], encoding)
+    columns: dict = {name: table[name].to_numpy(copy=True) for name in numbers}
+    for name in labels:
+        columns[name] = table[name].cat.categories.take(table[name].cat.codes)
+    return pd.DataFrame(columns, copy=False)
 
 
 def check_table(
@@ -97,85 +98,56 @@ def check_table(
     cells[value] = pd.Series(as_numbers(present) if len(present) else [], present.index, float)
     if typed is not None:
         _check_marks(cells[value], typed[value].dropna().astype(str), decimal)
-    return table.loc[_usable_rows(cells, [value], labels, drop_missing)[0].index]
+    return table.loc[usable_rows(cells, [value], labels, drop_missing)[0].index]
 
 
 def _as_names(names: str | Iterable[str] | None) -> list:
     return [name for name in pd.Series(names, dtype=object) if name not in (None, "")]
 
 
-def _is_workbook(path: Path) -> bool:
-    """Also refuse a file that is absent or too large."""
+def _check_file(path: Path) -> None:
     if not path.is_file():
         near = sorted(p.name for p in path.parent.glob("*") if p.suffix in (".csv", *WORKBOOKS))
         cure = f", or give one of these whole names: {listed(near)}" if near else ""
         raise FileNotFoundError(f"There is no file {str(path)!r}. Upload it{cure}.")
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    if path.stat().st_size > 1e6 * (most := MAX_WORKBOOK_MB if is_workbook else MAX_TEXT_MB):
+    most = MAX_WORKBOOK_MB if path.suffix.lower() in WORKBOOKS else MAX_TEXT_MB
+    if path.stat().st_size > 1e6 * most:
         raise ValueError(f"{path.name} is over {most} MB. Save only the columns that you need.")
-    return is_workbook
+
+
+def _report(rows: int, place: str, decimal: str | None, units: dict, left_out: dict) -> None:
+    did = [place, f"decimal mark {decimal!r}"] if decimal else [place]
+    did += [f"{unit} taken off {name!r}" for name, unit in units.items() if unit]
+    print(f"Read {plural(rows, 'row')}: {', '.join(did)}.")
+    reasons = [f"{named(which)} {why}" for why, which in left_out.items() if len(which)]
+    if reasons:
+        print(f"Left out {'; '.join(reasons)}.")
+
+
+def _report_guess(labels: pd.DataFrame, encoding: str) -> None:
+    """An old code page does not say which it is, and only the reader can tell."""
+    words = [word for name in labels for word in labels[name].cat.categories if not word.isascii()]
+    if words:
+        print(f"Took the text as {encoding}. If {listed(words, 3)} is garbled, save as CSV UTF-8.")
 
 
 def _read_labels(cells: pd.Series) -> pd.Series:
     cells = cells.astype("category")
-    found = cells.cat.categories
-    # A workbook holds a label such as 1 or a date as a number, which prints with spare zeros.
-    texts = (v if isinstance(v, str) else re.sub(r"\.0$| 00:00:00$", "", str(v)) for v in found)
-    tidy = [" ".join(unicodedata.normalize("NFC", text).split()) or None for text in texts]
-    return pd.Series(pd.Categorical(tidy).take(cells.cat.codes, allow_fill=True), cells.index)
+    tidy = pd.Categorical([_tidy(label) for label in cells.cat.categories])
+    return pd.Series(tidy.take(cells.cat.codes, allow_fill=True), cells.index)
+
+
+def _tidy(label: object) -> str | None:
+    if not isinstance(label, str):  # A workbook's 1, or its date, prints with spare zeros.
+        label = re.sub(r"\.0$| 00:00:00$", "", str(label))
+    return " ".join(unicodedata.normalize("NFC", label).split()) or None
 
 
 def _check_marks(numbers: pd.Series, typed: pd.Series, decimal: str | None) -> None:
     """Refuse a point or a comma that pandas may have taken for the other kind of mark."""
     is_grouped = typed.str.contains(AMBIGUOUS) & (numbers[typed.index].abs() >= 1000)
-    meant = read_numbers(typed[typed.str.fullmatch(r"[-\d]*[.,][\d.,]+") & ~is_grouped], decimal)[0]
-    if rows := meant.index[~np.isclose(meant, numbers[meant.index])].tolist():
-        raise ValueError(f"In {_named(rows)}, a decimal mark was dropped or misread. {READ_TABLE}")
-
-
-def _usable_rows(
-    cells: pd.DataFrame, numbers: list, labels: list, drop_missing: bool, drop_totals: bool = False
-) -> tuple[pd.DataFrame, dict[str, list]]:
-    """The checks that every table gets: the rows that pass, and those left out, by reason."""
-    used = numbers + labels
-    blank = cells[cells[used].isna().all(axis=1)].isna().all(axis=1)
-    table = cells[used + [name for name in cells if name not in used]].drop(blank.index[blank])
-    left_out = {"as empty": blank.index[blank].tolist(), "as a total or a mean": []}
-    while (found := summary_rows(table))[0]:
-        rows, is_sure = found
-        if not (is_sure and drop_totals):
-            raise ValueError(
-                f"The numbers in {_named(rows)} seem to be totals, means or the like of other rows."
-                " Delete all such rows. If a row is an observation, move it among the others."
-            )
-        table = table.drop(rows)
-        left_out["as a total or a mean"] += rows
-    for name in labels:
-        _check_spellings(table[name])
-    gaps = table[used].isna()
-    for name in used:
-        if len(rows := table.index[gaps[name]].tolist()) and not drop_missing:
-            raise ValueError(
-                f"Column {name!r} has {plural(len(rows), 'missing value')}, in {_named(rows)}. "
-                + "If a label stands for the rows below it too, fill it down. " * (name in labels)
-                + "To leave such rows out, set drop_missing=True."
-            )
-    if (incomplete := gaps.any(axis=1)).all():
-        raise ValueError(f"The table has no rows with values for {listed(used)}.")
-    return table[~incomplete], left_out | {"for a gap": table.index[incomplete].tolist()}
-
-
-def _check_spellings(labels: pd.Series) -> None:
-    seen: dict[str, object] = {}
-    for label in labels.drop_duplicates().dropna().tolist():
-        if GARBLED.search(str(label)):
-            raise ValueError(f"{label!r} looks garbled. Save the file as CSV UTF-8, or retype it.")
-        if (first := seen.setdefault(folded(label), label)) != label:
-            raise ValueError(
-                f"Column {labels.name!r} has both {first!r} and {label!r} (row "
-                f"{(labels == label).idxmax()}). Spell them alike or, if two groups, rename one."
-            )
-
-
-def _named(rows: list) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listed(rows, 5)}"
+    has_mark = typed.str.fullmatch(r"[-\d]*[.,][\d.,]+")
+    meant = read_numbers(typed[has_mark & ~is_grouped], decimal)[0]
+    rows = meant.index[~np.isclose(meant, numbers[meant.index])]
+    if len(rows):
+        raise ValueError(f"In {named(rows)}, a decimal mark was dropped or misread. {READ_TABLE}")

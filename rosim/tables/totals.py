@@ -1,150 +1,139 @@
 """Find rows of totals and means by their arithmetic, so that no language is needed.
 
-Any row may equal a sum or a mean by luck. So each likely layout gets a rough chance that ordinary
-rows would fit it as well. A layout is some rows, and the start and stop of what each may sum up.
+Take some rows that stand out, and compare each with the run of rows above it, or below it.
+They are suspects if ordinary rows would seldom fit as well by luck.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-Array = np.ndarray
-FOOT = 6  # rows at each end that may be summaries
-COLUMNS, GROUPS, ROWS = 12, 20, 50_000  # how far subtotals are looked for
-SAMPLE = 300  # rows that show what is ordinary
-SURE, SUSPECT, LAST, LAST_NAMED = 1e-5, 2e-5, 2e-3, 0.05
-"""Chances under which rows are left out or queried. The last row is the likeliest summary."""
+from rosim.tables.luck import Numbers
+
+FOOT, COLUMNS, GROUPS = 6, 12, 12
+"""How far we look: summaries at one end, columns, and subtotals."""
+SURE, ANYWHERE, LAST, NAMED, PER_GAP = 1e-5, 1e-6, 2e-3, 0.05, 0.2
+"""The luck under which rows at an end are left out, and under which rows are queried."""
+CELL_MISS, ROW_MISS = 3, 30
+"""The luck is multiplied by these for each cell, and each whole row, that fits nothing."""
+Trial = tuple[float, list[int]]
+"""The luck of a comparison, and the rows that fitted."""
 
 
 def summary_rows(table: pd.DataFrame) -> tuple[list, bool]:
     """Rows that seem to summarise others, and whether it is safe just to leave them out."""
     table = table.iloc[:, :COLUMNS]
-    if table.select_dtypes("number").empty:
+    if len(table) < 3 or table.select_dtypes("number").empty:
         return [], False
-    n, luck = len(table), Luck(table)
-    last = LAST_NAMED if luck.is_named(n - 1) else LAST
-    for size in range(1, min(FOOT, n - 2) + 1):
-        for rows, start in [(np.arange(n - size, n), 0), (np.arange(size), size)]:
-            chance, fit = luck.of((rows, start, start + n - size), share=0)
-            if chance < (last if rows[0] == n - 1 else SUSPECT):
-                return table.index[rows].tolist(), chance < SURE and len(fit) == size
-    fits = [luck.of(layout, share=0.6) for layout in _subtotals(table.head(ROWS), luck.x[:ROWS, 0])]
-    chance, fit = min(fits, key=lambda each: each[0], default=(1, np.arange(0)))
-    if chance < SUSPECT:
-        return table.index[fit].tolist(), False
-    for cut in range(max(3, n - FOOT), n):
-        is_odd = all(luck.oddness(row) < 0.3 for row in range(cut, n))
-        if is_odd or (cut + 1 < n <= SAMPLE and luck.is_named(cut)):
-            share = _share_of_statistics(table, luck.x[:, 0], cut)
-            if is_odd or share == 1:
-                return table.index[cut:].tolist() if share > 0.5 else [], False
-    return [], False
+    numbers = Numbers(table)
+    n = len(numbers.rows)
+    sizes = range(1, min(FOOT, n - 2) + 1)
+    feet, heads = [range(n - size, n) for size in sizes], [range(size) for size in sizes]
+    for rows in feet + heads:
+        luck, fit = _compare(numbers, rows, with_below=rows in heads)
+        if luck < SURE and len(fit) == len(rows):
+            return numbers.rows.index[fit].tolist(), True
+    trials = [_compare_loosely(numbers, rows) for rows in feet if _limit(numbers, rows) >= NAMED]
+    trials += [_compare(numbers, rows, picked=True) for rows in _best_fitting(numbers)]
+    for choice in dict.fromkeys(map(tuple, [*feet, *heads, *_standing_out(numbers)])):
+        trials += [_compare(numbers, choice), _compare(numbers, choice, with_below=True)]
+    scores = [(luck / _limit(numbers, fit), fit) for luck, fit in trials if fit and luck <= 1]
+    score, fit = min(scores, default=(1, []))
+    return numbers.rows.index[fit].tolist() if score < 1 else [], False
 
 
-def _subtotals(table: pd.DataFrame, x: Array) -> Iterator[tuple]:
-    """The edges of runs of equal or filled cells; then the largest, longest or emptiest rows."""
-    for _, column in table.items():
+def _standing_out(numbers: Numbers) -> Iterator[np.ndarray]:
+    """Rows at the edges of groups, or with the most gaps, the most digits or the largest size."""
+    for _, column in numbers.rows.items():
         codes = pd.factorize(column)[0]
-        for runs in (codes, codes < 0):
-            edges = np.flatnonzero(np.diff(runs, prepend=~runs[0], append=~runs[-1]))
-            long = np.flatnonzero(np.diff(edges) > 1)[:GROUPS]
-            start, stop = edges[long], edges[long + 1]
-            for inside in (0, 1, 2) if len(long) else ():
-                yield stop - inside, start, stop - inside
-                yield start + inside - 1, start + inside, stop
-    for key in (np.abs(x), -_last_digit(x), table.isna().sum(axis=1).to_numpy()):
-        ranked = pd.Series(key).nlargest(GROUPS).index
-        for rows in (np.sort(ranked[:count]) for count in range(1, len(ranked))):
-            yield rows, np.r_[0, rows[:-1] + 1], rows
-            yield rows, rows + 1, np.r_[rows[1:], len(table)]
+        edges = np.flatnonzero(np.diff(codes, prepend=-2, append=-2))
+        is_group = np.diff(edges) > 1
+        first, last = edges[:-1][is_group], edges[1:][is_group] - 1
+        for rows in (first - 1, first, last, last + 1):
+            yield rows[(rows >= 0) & (rows < len(codes))][:GROUPS]
+    size = np.nan_to_num(abs(numbers.x[:, 0]))
+    for trait in (numbers.gaps.sum(axis=1), -numbers.step[:, 0], size):
+        for least in np.unique(trait)[-GROUPS:]:
+            yield np.flatnonzero(trait >= least)[:GROUPS]
 
 
-def _share_of_statistics(table: pd.DataFrame, x: Array, cut: int) -> float:
-    """How much of `x[cut:]` is a median, an sd, an extreme, a count or a group's sum or mean."""
-    body, foot = pd.Series(x[:cut]), x[cut:]
-    known = [*body.agg(["mean", "median", "std", "min", "max", "count"])]
-    for _, column in table.head(cut).select_dtypes(exclude="number").items():
-        if column.nunique() <= FOOT:
-            known += [*body.groupby(column.to_numpy()).agg(["sum", "mean"]).to_numpy().flat]
-    is_near = np.abs(np.c_[known] - foot) < _rounding(foot)
-    is_rare = np.sum(x[:, None] == foot, axis=0) <= 2
-    return np.mean(is_near.any(axis=0) & is_rare)
+def _best_fitting(numbers: Numbers) -> Iterator[list[int]]:
+    """The row that fits those above it in the most digits, then the next such row, and so on."""
+    digits = np.log10(1 + np.nan_to_num(abs(numbers.x)) / numbers.step)
+    rows: list[int] = []
+    start = 0
+    for _ in range(GROUPS):
+        rest = np.arange(start, len(digits))
+        fitting = (digits[rest] * numbers.fits(rest, start, rest)).sum(axis=1)
+        if not fitting.any():
+            return
+        rows = [*rows, rest[fitting.argmax()]]
+        start = rows[-1] + 1
+        yield rows
 
 
-class Luck:
-    """How easily rows of this table could equal the sum or the mean of other rows."""
-
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.table = table
-        self.x = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
-        present = np.isfinite(self.x)
-        self.sums = np.pad(np.where(present, self.x, 0), [(1, 0), (0, 0)]).cumsum(axis=0)
-        self.counts = np.pad(present, [(1, 0), (0, 0)]).cumsum(axis=0)
-        sampled = np.unique(np.linspace(0, len(table) - 1, SAMPLE).astype(int))
-        self.sample = self.x[sampled]
-        self.digit = np.quantile(_last_digit(self.sample), 1 / 3, axis=0, method="higher")
-        self.kinds = [Counter(map(_kind, cells)) for cells in table.iloc[sampled].to_numpy().T]
-
-    def is_named(self, row: int) -> bool:
-        """Whether it has a label or an empty cell that no other row has."""
-        cells = zip(self.table.iloc[row], self.kinds, strict=True)
-        return any(seen[_kind(cell)] <= 1 for cell, seen in cells)
-
-    def oddness(self, row: int) -> float:
-        """The share of rows that stand out as much, by an empty cell or a label of their own."""
-        cells = zip(self.table.iloc[row], self.kinds, strict=True)
-        as_rare = [sum(n for n in seen.values() if n <= seen[_kind(cell)]) for cell, seen in cells]
-        return max(0.03, min(as_rare) / len(self.sample))
-
-    def of(self, layout: tuple, share: float) -> tuple[float, Array]:
-        """The chance of so good a fit, and the rows that fit in columns where over `share` do."""
-        rows, start, stop = np.broadcast_arrays(*layout)
-        usable = (rows >= 0) & (rows < len(self.x)) & (stop - start > 1)
-        rows, start, stop = rows[usable], start[usable], stop[usable]
-        value, total = self.x[rows], self.sums[stop] - self.sums[start]
-        count = self.counts[stop] - self.counts[start]
-        mean, rounding = total / count.clip(1), _rounding(value)
-        # A spreadsheet adds up digits that it does not save.
-        slack = np.minimum(1e-3 * np.abs(value), self.digit * count / 2)
-        is_sum = np.abs(value - total) < np.maximum(rounding, slack)
-        fits = (is_sum | (np.abs(value - mean) < rounding)) & (count > 1)
-        i, j = np.nonzero(fits & (fits.sum(axis=0) > share * len(usable)))
-        tried = np.isfinite(value).sum()
-        if 0 not in j and 2 * len(j) <= tried:
-            return 1, rows  # Neither the first column nor most of the others fit.
-        group = self.x[np.linspace(start[i], stop[i] - 1, 30).round().astype(int), j]
-        chances = self._chances(value[i, j], mean[i, j], group, j)
-        # The best k cells could have been any k of those that were tried.
-        ways = (tried - np.arange(len(i))) / np.arange(1, len(i) + 1)
-        chance, fit = np.cumprod(np.sort(chances) * ways).min(), np.unique(rows[i])
-        return chance * max(map(self.oddness, fit)), fit
-
-    def _chances(self, value: Array, mean: Array, group: Array, j: Array) -> Array:
-        """For each cell that fits, in column j: about one over the number of values it may take."""
-        others, distance = self.sample[:, j], np.abs(value - mean)
-        spread = 3 * np.nan_to_num(np.abs(group - mean)).mean(axis=0) + distance
-        step = np.minimum(self.digit[j], _last_digit(value))
-        # A total stands alone, far out. Squaring `as_far` is a rule of thumb for how rare that is.
-        as_far = (np.abs(others - mean) >= distance / 2).mean(axis=0).clip(1 / SAMPLE)
-        ties = ((others == value).sum(axis=0) - 1) / len(others)
-        chance = np.maximum(ties, as_far**2 * step / np.maximum(spread, step))
-        # A value that comes again is no new evidence, nor one rounded as coarsely as its group.
-        return np.where(pd.Series(value).duplicated() | (10 * _rounding(value) > spread), 1, chance)
+def _compare(
+    numbers: Numbers, rows: Sequence[int], with_below: bool = False, picked: bool = False
+) -> Trial:
+    """Compare each row with the nearest run. Rows that were `picked` for fitting prove less."""
+    edges = [-1, *rows, len(numbers.x)]
+    runs = [(before + 1, after) for before, after in pairwise(edges) if after > before + 1]
+    luck, fit, seen = 1.0, [], set()
+    for row in rows:
+        on_side = [run for run in runs if (run[0] > row) == with_below]
+        if not on_side or luck > ROW_MISS**2:
+            continue
+        start, stop = on_side[0] if with_below else on_side[-1]
+        values, fits = numbers.x[row], numbers.fits(row, start, stop)
+        misses = np.count_nonzero(~fits & ~np.isnan(values))
+        if not fits[0] and misses >= fits.sum():
+            luck *= ROW_MISS
+            continue
+        fit.append(row)
+        luck *= CELL_MISS**misses * (len(numbers.x) - start if picked else 1)
+        for column in np.flatnonzero(fits).tolist():
+            if values[column] not in seen:  # A number that comes again is no new evidence.
+                luck *= numbers.luck(row, column, start, stop)
+            seen.add(values[column])
+    return luck, fit
 
 
-def _last_digit(x: Array) -> Array:
-    """The place of each number's last digit: 0.01 for 4.25, and 1 for any whole number."""
-    scaled = np.nan_to_num(x, posinf=0, neginf=0)[..., None] * 10.0 ** np.arange(9)
-    return 0.1 ** (np.abs(scaled - scaled.round()) > 1e-4).cumprod(axis=-1).sum(axis=-1)
+def _compare_loosely(numbers: Numbers, foot: range) -> Trial:
+    """Compare the foot of the first column with all else that people write there."""
+    body = pd.Series(numbers.x[: foot.start, 0])
+    known = [*body.agg(["sum", "mean", "median", "std", "min", "max", "count"])]
+    for _, labels in numbers.rows.head(foot.start).select_dtypes(exclude="number").items():
+        if labels.nunique() <= FOOT:
+            groups = body.groupby(labels.to_numpy())
+            known += [*groups.sum(), *groups.mean()]
+    luck, fit = 1.0, []
+    for row in foot:
+        if np.any(abs(known - numbers.x[row, 0]) < 0.51 * numbers.step[row, 0]):
+            fit.append(row)
+            if numbers.x[row, 0] not in numbers.x[foot.start : row, 0]:
+                luck *= min(1, len(known) * numbers.luck(row, 0, 0, foot.start))
+        else:
+            luck *= ROW_MISS
+    return luck, fit
 
 
-def _rounding(x: Array) -> Array:
-    return np.minimum(0.51 * _last_digit(x), 0.02 * np.abs(x))
-
-
-def _kind(cell: object) -> str:
-    """A label without its digits, so that "Flat 1" is like "Flat 2", and all numbers are alike."""
-    return "nan" if pd.isna(cell) else re.sub(r"[-\d.,]", "", cell if isinstance(cell, str) else "")
+def _limit(numbers: Numbers, rows: Sequence[int]) -> float:
+    """The more that rows look like summaries, the less their arithmetic has to prove."""
+    chosen = np.isin(np.arange(len(numbers.x)), rows)
+    is_foot = chosen[-len(rows) :].all()
+    own_gaps = np.sum(numbers.gaps[chosen].all(axis=0) & ~numbers.gaps[~chosen].any(axis=0))
+    if own_gaps:
+        return PER_GAP * own_gaps if chosen[-1] or own_gaps > 1 else LAST
+    if not is_foot:
+        return ANYWHERE
+    if numbers.step[chosen, 0].max() < numbers.step[~chosen, 0].min():
+        return NAMED
+    for _, labels in numbers.rows.tail(100).select_dtypes(exclude="number").items():
+        # Without their digits, "Flat 1" and "Flat 2" are one name.
+        names = [re.sub(r"[\W\d]", "", str(label)) for label in labels.tolist()]
+        if set(names[-len(rows) :]).isdisjoint(names[: -len(rows)]):
+            return NAMED
+    return LAST if len(rows) == 1 else ANYWHERE

@@ -226,7 +226,7 @@ def test_one_of_several_sheets_must_be_chosen(tmp_path):
 
 def test_a_file_that_cannot_be_opened_says_why(tmp_path, monkeypatch):
     for name in ["rents.xlsx", "rents.sav"]:
-        (tmp_path / name).write_text(CLEAN, encoding="utf-8")
+        (tmp_path / name).write_bytes(b"$FL2@(#) SPSS DATA FILE" + bytes(20))
         with pytest.raises(ValueError, match=rf"{name}.*Save it"):
             read_table(tmp_path / name, "rent")
     with pytest.raises(FileNotFoundError, match=r"whole names: 'rents\.xlsx'"):
@@ -245,17 +245,19 @@ def test_an_old_code_page_is_cured_by_saving_as_utf8(read):
 
 @pytest.mark.parametrize(
     ("label", "encoding"),
-    [("Łódź", "cp1250"), ("Wrocław", "cp1250"), ("Москва", "cp1251"), ("Αθήνα", "cp1253")],
+    [("Gdańsk", "cp1250"), ("Wrocław", "cp1250"), ("Москва", "cp1251"), ("Αθήνα", "cp1253")],
 )
-def test_a_garbled_label_is_refused(read, label, encoding):
+def test_letters_that_were_guessed_are_shown_with_a_cure(read, capsys, label, encoding):
     text = CLEAN.replace("süd", label)
-    with pytest.raises(ValueError, match=r"garbled.*CSV UTF-8"):
-        read(text, encoding=encoding)
+    table = read(text, encoding=encoding)
+    assert table["rent"].tolist() == RENTS
+    assert f"If {table['area'][1]!r} is garbled, save as CSV UTF-8" in capsys.readouterr().out
     assert read(text, encoding="utf-8-sig")["area"][1] == label
+    assert "garbled" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_western_labels_are_not_taken_for_garbled(read, encoding):
+def test_western_labels_are_read_as_typed(read, encoding):
     labels = ["España", "Conceição", "Hämeenpää", "bœuf", "SÃO", "kg/ft³", "under £5k", "¿sí?"]
     assert read("\n".join(["area", *labels]), (), encoding=encoding)["area"].tolist() == labels
 

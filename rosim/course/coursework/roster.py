@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from rosim.course.coursework.mark import Marks
 from rosim.course.coursework.questions import id_key
 from rosim.course.coursework.sets import ProblemSet
-from rosim.tables.sheets import decode
+from rosim.tables.text import decode, first_lines, separator
 
 POINTS = "Points Possible"  # Canvas has this row above its students.
 
@@ -17,13 +18,12 @@ POINTS = "Points Possible"  # Canvas has this row above its students.
 class Roster:
     def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
         self.replace = replace
-        decoded = decode(path)
-        if decoded is None or not re.search(r"\w", text := str(decoded)):
-            raise ValueError(f"{path} is not a table in text. Export the gradebook as CSV UTF-8.")
-        self.encoding = {"ascii": "utf_8"}.get(decoded.encoding, decoded.encoding)
-        self.bom = "\ufeff" * (decoded.bom and self.encoding == "utf_8")
-        tables = {d: list(csv.reader(io.StringIO(text, newline=""), delimiter=d)) for d in ",;\t"}
-        delimiter, self.rows = max(tables.items(), key=lambda table: sum(map(len, table[1])))
+        text, self.encoding = decode(path)
+        if not re.search(r"\w", text):
+            raise ValueError(f"{path} is empty. Export the gradebook as CSV UTF-8.")
+        self.bom = path.read_bytes()[: -len(text.encode(self.encoding))]
+        delimiter = mode([mark for mark in map(separator, first_lines(text)) if mark] or [","])
+        self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
         self.style: dict[str, Any] = {
             "delimiter": delimiter,
             "lineterminator": "\r\n" if "\r\n" in text else "\n",
@@ -82,7 +82,7 @@ class Roster:
 
     def content(self) -> bytes:
         csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
-        return (self.bom + text.getvalue()).encode(self.encoding, "replace")
+        return self.bom + text.getvalue().encode(self.encoding, "replace")
 
     def _find(self, name: str) -> int | None:
         """Gradebooks dress a name: "Quiz (17)", "Quiz [Total Pts: 5] |17", "Quiz: A (Real)"."""
