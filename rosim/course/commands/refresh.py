@@ -9,7 +9,6 @@ import nbformat
 from rosim.course.ipynb import (
     KERNELSPEC,
     NO_EARNINGS,
-    WIDGET_VIEW,  # noqa: F401
     find_notebooks,
     lacks_earnings,
     load,
