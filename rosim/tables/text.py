@@ -63,6 +63,7 @@ def read_text(
     if decimal is None and "." in text and re.search(r"\.\d{3}(?!\d)", text):
         types |= dict.fromkeys(numbers, "str")  # pandas would take 1.200 for 1.2.
     options = {"sep": sep or "\t", "header": at, "decimal": decimal or ".", "encoding": encoding}
+    options["skipinitialspace"] = any(f"{sep} " in line for line in lines)  # It slows pandas.
     try:
         cells = _parse(path, columns, numbers, types, options)
     except pd.errors.ParserError as error:
@@ -86,7 +87,6 @@ def _parse(path: Path, columns: list, numbers: list, types: dict, options: dict)
             keep_default_na=False,
             na_values={i: GAPS if name in numbers else [""] for i, name in enumerate(columns)},
             skip_blank_lines=False,
-            skipinitialspace=True,
             **options,
         ).set_axis(columns, axis=1)
 

@@ -129,7 +129,7 @@ def _limit(numbers: Numbers, rows: Sequence[int]) -> float:
         return PER_GAP * own_gaps if chosen[-1] or own_gaps > 1 else LAST
     if not is_foot:
         return ANYWHERE
-    if numbers.step[chosen, 0].max() < numbers.step[~chosen, 0].min():
+    if set(numbers.step[chosen, 0]).isdisjoint(numbers.step[~chosen, 0]):
         return NAMED
     for _, labels in numbers.rows.tail(100).select_dtypes(exclude="number").items():
         # Without their digits, "Flat 1" and "Flat 2" are one name.
