@@ -95,6 +95,9 @@ def check_table(
         )
     check_quotes(table)
     cells, present = table.copy(), table[value].dropna()
+    for name, column in table.items():
+        if column.dtype.kind in "Om":  # Lists, durations and the like are only labels here.
+            cells[name] = column.map(str, na_action="ignore")
     cells[value] = pd.Series(as_numbers(present) if len(present) else [], present.index, float)
     if typed is not None:
         _check_marks(cells[value], typed[value].dropna().astype(str), decimal)
@@ -128,7 +131,7 @@ def _report_guess(labels: pd.DataFrame, encoding: str) -> None:
     """An old code page does not say which it is, and only the reader can tell."""
     words = [word for name in labels for word in labels[name].cat.categories if not word.isascii()]
     if words:
-        print(f"Took the text as {encoding}. If {listed(words, 3)} is garbled, save as CSV UTF-8.")
+        print(f"Took the text as {encoding}. If {listed(words[:1])} is garbled, save as CSV UTF-8.")
 
 
 def _read_labels(cells: pd.Series) -> pd.Series:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rosim.columns import listed
 from rosim.tables.checks import check_quotes
-from rosim.tables.header import PLAIN_NUMBER, TOP, find_header
+from rosim.tables.header import PLAIN_NUMBER, TOP, find_header, header_fit
 from rosim.tables.numerals import GAPS, decimal_mark
 
 LINE = re.compile(r'(?:(?<![^\t;,|\r\n"])"[^"]*"|[^\r\n])*+(?:\r\n?|\n|$)')
@@ -50,30 +50,30 @@ def read_text(
 ) -> tuple[pd.DataFrame, str, str | None, str]:
     """The cells, where the header is, the decimal mark if the top shows it, and the encoding."""
     text, encoding = decode(path)
-    lines = first_lines(text, 10 * TOP)
-    top = [_split(line, separator(line))[0] for line in lines[:TOP]]
-    at, columns = find_header(top, numbers + labels)
-    sep = separator(lines[at])
-    first = _split("".join(lines[at + 1 :]), sep)
-    shown = {name: [row[i] for row in first if i < len(row)] for i, name in enumerate(columns)}
-    numerals = "\n".join(cell for name in numbers for cell in shown[name])
+    lines, names = first_lines(text, 10 * TOP), numbers + labels
+    header = max(lines[:TOP], key=lambda line: header_fit(_split(line, separator(line))[0], names))
+    sep = separator(header) or "\t"  # The commas of a lone column belong to its numbers.
+    rows = _split("".join(lines), sep)
+    at, columns = find_header(rows[:TOP], names)
+    first = {name: [row[i] for row in rows[at + 1 :] if row[i:]] for i, name in enumerate(columns)}
+    numerals = "\n".join(cell for name in numbers for cell in first[name])
     decimal = decimal or decimal_mark(numerals, commas_separate=sep == ",")
     # Categories are read faster than text, but become numbers unless one of them is a word.
-    types = {name: "category" if any(map(WORD.match, shown[name])) else "str" for name in labels}
+    types = {name: "category" if any(map(WORD.match, first[name])) else "str" for name in labels}
     if decimal is None and "." in text and re.search(r"\.\d{3}(?!\d)", text):
         types |= dict.fromkeys(numbers, "str")  # pandas would take 1.200 for 1.2.
-    options = {"sep": sep or "\t", "header": at, "decimal": decimal or ".", "encoding": encoding}
-    options["skipinitialspace"] = any(f"{sep} " in line for line in lines)  # It slows pandas.
+    options = {"sep": sep, "header": at, "decimal": decimal or ".", "encoding": encoding}
+    options["skipinitialspace"] = any(sep + " " in line for line in lines)  # It slows pandas.
     try:
         cells = _parse(path, columns, numbers, types, options)
     except pd.errors.ParserError as error:
-        _check_lengths(text, sep, len(columns), at)
+        _check_lengths(text, sep, at)
         raise ValueError(f"Remove the stray quotation mark or separator. {error}") from None
     cells.index += at + 2  # as a spreadsheet numbers the rows
     if '"' in text and text.count("\n") > cells.index.max():
         check_quotes(cells)
-    if _may_be_uneven(text.removeprefix("".join(lines[:at])), sep, first, cells):
-        _check_lengths(text, sep, len(columns), at)
+    if _may_be_uneven(text, sep, rows, at, cells):
+        _check_lengths(text, sep, at)
     return cells, f"header in row {at + 1}", decimal, encoding
 
 
@@ -99,21 +99,23 @@ def _split(text: str, sep: str | None) -> list[list[str]]:
         raise ValueError("A cell runs on for pages. Remove the stray quotation mark.") from None
 
 
-def _may_be_uneven(text: str, sep: str | None, first: list[list], cells: pd.DataFrame) -> bool:
+def _may_be_uneven(text: str, sep: str, rows: list[list], at: int, cells: pd.DataFrame) -> bool:
     """pandas cuts long rows if the first one is long, and fills short ones with gaps."""
     width = cells.shape[1]
-    if any(len(row) not in (0, width) for row in first):
+    if any(len(row) not in (0, width) for row in rows[at:]):
         return True
-    if sep is None or not cells.iloc[:, -1].hasnans:
+    if not cells.iloc[:, -1].hasnans:
         return False
     unquoted = "".join(text.split('"')[::2]) if '"' in text else text
-    return unquoted.count(sep) != (width - 1) * (len(cells) + 1)
+    in_titles = sum(len(row[1:]) for row in rows[:at])
+    return unquoted.count(sep) != in_titles + (width - 1) * (len(cells) + 1)
 
 
-def _check_lengths(text: str, sep: str | None, width: int, header: int) -> None:
+def _check_lengths(text: str, sep: str, at: int) -> None:
     """Rows may all end in a spare separator, and some may stop short of a column of remarks."""
-    body = _split(text, sep)[header + 1 :]
-    rows = {number: row for number, row in enumerate(body, header + 2) if len(row) > 1}
+    header, *body = _split(text, sep)[at:]
+    width = len(header)
+    rows = {number: row for number, row in enumerate(body, at + 2) if len(row) > 1}
     if all(len(row) == width for row in rows.values()):
         return
     longest = max(width, min(map(len, rows.values())))

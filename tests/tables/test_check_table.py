@@ -67,3 +67,14 @@ def test_chosen_rows_pass_once_they_are_numbered_again():
     with pytest.raises(ValueError, match=r"table\.reset_index\(drop=True\)"):
         rosim.check_table(north, "rent")
     assert rosim.check_table(north.reset_index(drop=True), "rent")["rent"].tolist() == RENTS[::2]
+
+
+def test_other_columns_may_hold_anything():
+    table = pd.DataFrame(
+        {
+            "rent": pd.array([*RENTS, None], "Int64"),
+            "stay": pd.to_timedelta([*RENTS, 1], "D"),
+            "rooms": [[1, 2]] * 7,
+        }
+    )
+    pd.testing.assert_frame_equal(rosim.check_table(table, "rent", drop_missing=True), table[:6])

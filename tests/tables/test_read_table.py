@@ -44,6 +44,8 @@ ORDINARY = {
     "break in a name": typed("{},x", header=("area", "rent", '"your\nnote"')),
     "semicolon and break in a name": typed("{},x", header=("area", "rent", '"well; or\nnot"')),
     "title on two lines": '"Rents;\nMarch",\n' + CLEAN,
+    "title with a spaced quote": 'Rents, "March\n2026"\n' + CLEAN,
+    "title with another separator": 'Rents;"March\n2026"\n' + CLEAN,
     "inches in the title": 'Flats with a 50" screen\n' + typed('"{}"'),
     "yen": typed('"{:,}円"'),
     "prose on two lines": typed('{},"big, old,\nbuilt 1900"', header=("area", "rent", "note")),

@@ -134,3 +134,17 @@ def test_bare_means_of_groups_are_known_by_their_digits(read):
     column = np.concatenate([[*x, x.mean().round(2)] for x in np.split(RENTS[:21], 3)])
     with pytest.raises(ValueError, match="rows 9, 17, 25"):
         read("\n".join(["rent", *map(str, column)]), labels=())
+
+
+def test_subtotals_are_found_far_from_either_end(read):
+    groups = np.random.default_rng(1).integers(600, 1400, (3, 2500))
+    column = np.concatenate([[*rents, rents.sum()] for rents in groups])
+    with pytest.raises(ValueError, match="rows 2502, 5003, 7504"):
+        read("\n".join(["rent", *map(str, column)]), labels=())
+
+
+def test_means_that_nothing_sets_apart_are_found_by_their_fit(read):
+    groups = np.random.default_rng(1).normal(900, 200, (3, 9)).round(2)
+    column = np.concatenate([[*rents, rents.mean().round(2)] for rents in groups])
+    with pytest.raises(ValueError, match="rows 11, 21, 31"):
+        read("\n".join(["rent", *map(str, column)]), labels=())
