@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from rosim.columns import Data, as_data, as_numbers, get_column, plural
+from rosim.escape import as_figure_label, without_maths
 from rosim.inputs import Seed, as_count, as_rng, check_size
-from rosim.literal import literal_html, literal_label
 from rosim.progress import progress
 from rosim.resampling.shortcuts.threads import one_blas_thread
 from rosim.resampling.shortcuts.urn import Urn
@@ -66,7 +66,7 @@ class Dense:
             "density": True,
             "label": f"{len(dense):,} synthetic points",
             "title": f"Dense sample with b = {self.boot_per_sample:,}",
-            "xlabel": "Value" if name is None else literal_label(name),
+            "xlabel": "Value" if name is None else as_figure_label(name),
         }
         ax = plot.histogram(dense, **defaults | options)
         places = np.unique(raw)
@@ -95,7 +95,7 @@ class Dense:
 
     def _repr_html_(self) -> str:
         text = "<br>".join(map(html.escape, self._lines()))
-        return literal_html(f"<p>{text}</p>{self.summary().to_html(border=0)}")
+        return without_maths(f"<p>{text}</p>{self.summary().to_html(border=0)}")
 
 
 def densify(

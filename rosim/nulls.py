@@ -24,7 +24,7 @@ class Null(Scheme):
     def resamples(self, data: Data, units: Arrangements, rng: Rng, k: int) -> Iterator[Data]:
         return units.data_sets(units.draw(rng, k))
 
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
         if columns - {None} and self.column is not None and self.column not in columns:
             raise ValueError(
                 f"The null changes only {self.column!r}, which the statistic does not use, so "
@@ -47,8 +47,8 @@ class Shuffle(Null):
     def units(self, data: Data) -> Shuffles:
         return Shuffles(data, self.column, self.within, self.clusters)
 
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
-        super().check(units, columns, counts)
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
+        super().check(units, columns, categories)
         if len(columns) == 1:
             raise ValueError(
                 "A statistic of one column is the same in any order, so a shuffle cannot test it. "
@@ -69,9 +69,9 @@ class FlipSigns(Null):
     def units(self, data: Data) -> Flips:
         return Flips(data, self.column, as_real(self.centre, "centre"))
 
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
-        super().check(units, columns, counts)
-        if self.column in counts:
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
+        super().check(units, columns, categories)
+        if self.column in categories:
             raise ValueError(
                 f"{self.column!r} holds labels or counts, which have no sign to flip. Use "
                 f"nulls.Shuffle({self.column!r}), with within= for pairs."

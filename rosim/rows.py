@@ -53,6 +53,8 @@ def group_by(data: Data, by: Any) -> Groups:
     for name in names[1:]:
         more, kinds = as_groups(get_column(data, name))
         codes, _ = as_groups(codes * len(kinds) + more)
+    if len(names) > 1:  # A column that tells the groups apart by itself goes last, as their label.
+        names.sort(key=lambda name: len(group_by(data, [name])) == codes.max() + 1)
     return Groups(codes, names)
 
 
@@ -121,7 +123,7 @@ def take_each(data: Data, picks: np.ndarray | Sequence[np.ndarray]) -> Iterator[
     Rows that are only numbered are numbered afresh.
     """
     if isinstance(data, np.ndarray):
-        return (data.take(rows, axis=0, mode="wrap") for rows in picks)  # the quickest mode
+        return (data.take(rows, axis=0) for rows in picks)
     if has_labels(data):
         return (data.take(np.sort(rows)) for rows in picks)
     # pandas is slow to take rows and quick to slice them, so one take serves them all.

@@ -21,7 +21,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 CONDA = (ROOT / "environment.yml").read_text(encoding="utf-8")
 LOCK = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
 JUPYTER = ("IPython", "ipykernel", "ipywidgets", "jupyter", "nbclient", "nbformat")
-BASE = ("inputs", "columns", "tables", "progress", "files", "digits", "literal")
+BASE = ("inputs", "columns", "tables", "progress", "files", "digits", "escape")
 
 
 def layer(module):

@@ -8,7 +8,7 @@ import numpy as np
 
 from rosim.columns import Data
 from rosim.inputs import check_size, state_of, warn_of_reseeding
-from rosim.resampling.labels import gives_estimate, settle_labels
+from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
 from rosim.stats.function import as_statistic, quietly

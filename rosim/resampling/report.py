@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rosim.columns import listed
-from rosim.literal import literal_html, literal_label
+from rosim.escape import as_figure_label, without_maths
 from rosim.stats.base import labelled
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Report:
         if self.meaning:
             parts.append(f"<p>{html.escape(self.meaning)}</p>")
         parts += [f"<p><b>Note:</b> {html.escape(note)}</p>" for note in self.notes]
-        return literal_html("".join(parts))
+        return without_maths("".join(parts))
 
 
 def histogram(draws: np.ndarray, title: str, name: Any, noun: str, options: dict) -> "Axes":
@@ -65,5 +65,5 @@ def histogram(draws: np.ndarray, title: str, name: Any, noun: str, options: dict
     from rosim import plot
 
     ylabel = "Density" if options.get("density") else f"Number of {noun}"
-    labels: dict[str, Any] = {"title": title, "xlabel": literal_label(name), "ylabel": ylabel}
+    labels: dict[str, Any] = {"title": title, "xlabel": as_figure_label(name), "ylabel": ylabel}
     return plot.histogram(draws, **labels | options)

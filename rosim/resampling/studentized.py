@@ -9,8 +9,8 @@ from rosim.inputs import Rng, as_rng
 from rosim.resampling import shortcuts
 from rosim.resampling.batches import collect, repeat
 from rosim.resampling.jackknife import jackknife_of
-from rosim.resampling.labels import gives_estimate
 from rosim.resampling.plan import Plan
+from rosim.resampling.relabel import gives_estimate
 from rosim.rows import has_labels
 from rosim.schemes.base import OwnScheme
 from rosim.stats.base import Undefined

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from rosim.columns import Data, as_data
 from rosim.inputs import Rng
-from rosim.rows import Groups, take_each
+from rosim.rows import Groups, take_each, with_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,8 @@ class Units:
     n_fitted: int = 1
     """Means or coefficients that every resample is built around. Each costs one unit."""
     caption: str = "{n:,} {name}s"
+    inner_labels: dict[Hashable, Groups] = field(default_factory=dict)
+    """Other columns whose labels each belong to one unit, as a class belongs to a school."""
 
     @property
     def n(self) -> int:
@@ -34,6 +36,11 @@ class Units:
     def of_row(self) -> np.ndarray:
         """Each row's unit, numbered from 0."""
         return self.groups.codes if self.groups else np.arange(self.n_rows)
+
+    @property
+    def label(self) -> list[Hashable]:
+        """The name of the column that labels the units, if there is one."""
+        return self.groups.columns[-1:] if self.groups else []
 
 
 class Scheme(ABC):
@@ -54,12 +61,15 @@ class Scheme(ABC):
 
     def units_in(self, resample: Data, units: Any) -> Units:
         """The units of a resample that is to be resampled in its turn."""
-        if units.groups:
-            raise ValueError("For this interval, the scheme needs its own method units_in.")
-        return units
+        if units.groups and not units.label:
+            raise ValueError(
+                f"For this interval the {units.name}s' labels must be a column: put them in a "
+                "DataFrame beside the values, and group the rows by that column's name."
+            )
+        return self.units(resample)
 
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:  # noqa: B027
-        """Refuse a statistic of these `columns`, of which `counts` must stay whole numbers.
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:  # noqa: B027
+        """Refuse a statistic of these `columns`, of which `categories` must stay whole numbers.
 
         None stands for the data's only column. A user's function has no columns that we know of.
         """
@@ -73,7 +83,31 @@ class RowScheme(Scheme):
         """The row numbers in each of k resamples."""
 
     def resamples(self, data: Data, units: Any, rng: Rng, k: int) -> Iterator[Data]:
-        return take_each(data, self.rows(units, rng, k))
+        picks, is_labelled = self.rows(units, rng, k), units.label or units.inner_labels
+        for rows, resample in zip(picks, take_each(data, picks), strict=True):
+            yield _relabelled(resample, rows, units) if is_labelled else resample
+
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
+        for name in columns & set(units.label):
+            raise ValueError(
+                f"The statistic uses {name!r}, which labels the {units.name}s. Each resample has "
+                f"others, so a particular label means nothing there. To give each {units.name} a "
+                "level of its own in a regression, take it out of the formula and write "
+                f"stats.ols(formula, absorb={name!r}). If the label is also a measurement, such as "
+                "a year, copy it to a new column for the statistic to use as a number."
+            )
+
+
+def _relabelled(resample: Data, rows: np.ndarray, units: Any) -> Data:
+    """Number a resample's units from 0, so that one that was drawn twice counts as two."""
+    unit = units.of_row[rows]
+    share = 1 / units.groups.sizes[unit]  # Each unit's rows add up to 1.
+    numbers = (np.cumsum(share) - share / 2).astype(int)
+    if ((unit[1:] != unit[:-1]) & (numbers[1:] == numbers[:-1])).any():
+        raise ValueError(f"The scheme must list all the rows of a drawn {units.name} together.")
+    for name, inner in units.inner_labels.items():
+        resample = with_column(resample, name, numbers * len(inner) + inner.codes[rows])
+    return with_column(resample, units.label[0], numbers) if units.label else resample
 
 
 @dataclass(frozen=True)

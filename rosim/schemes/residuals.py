@@ -14,7 +14,7 @@ from rosim.schemes.base import Scheme, Units
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Fit(Units):
+class FittedRows(Units):
     """Rows as units, each with its fitted value and its residual."""
 
     response: str
@@ -42,7 +42,7 @@ class Residuals(Scheme):
     def has_model(self) -> bool:
         return not self.wild
 
-    def units(self, data: Data) -> Fit:
+    def units(self, data: Data) -> FittedRows:
         formula = Formula(self.formula, data)
         y = formula.response(data)
         predictors = Predictors(formula.right.known, formula.right.names)
@@ -53,7 +53,7 @@ class Residuals(Scheme):
                 "row of a category does, so nothing can be known of its spread. Leave it out, or "
                 "merge its category with another. If all rows have one spread, use wild=False."
             )
-        return Fit(
+        return FittedRows(
             len(data),
             n_fitted=len(predictors.q),
             caption="{n:,} residuals by random signs" if self.wild else "{n:,} residuals",
@@ -65,13 +65,13 @@ class Residuals(Scheme):
             residuals=residuals if self.wild else residuals - residuals.mean(),
         )
 
-    def errors(self, fit: Fit, rng: Rng, k: int) -> np.ndarray:
+    def errors(self, fit: FittedRows, rng: Rng, k: int) -> np.ndarray:
         """What each of k resamples adds to the fitted values."""
         if self.wild:
             return fit.residuals * (2 * coin_tosses(rng, k, fit.n) - 1)
         return fit.residuals.take(rng.integers(fit.n, size=(k, fit.n)), mode="wrap")
 
-    def resamples(self, data: Data, units: Fit, rng: Rng, k: int) -> Iterator[Data]:
+    def resamples(self, data: Data, units: FittedRows, rng: Rng, k: int) -> Iterator[Data]:
         if units.response_columns != {units.response}:
             raise ValueError(
                 f"The residuals belong to {units.response}, which is not a column, so only "
@@ -80,12 +80,9 @@ class Residuals(Scheme):
             )
         return with_each(data, units.response, np.ravel(units.fitted + self.errors(units, rng, k)))
 
-    def units_in(self, resample: Data, units: Fit) -> Fit:
-        return self.units(resample)
-
-    def check(self, units: Fit, columns: set[Hashable], counts: set[Hashable]) -> None:
+    def check(self, units: FittedRows, columns: set[Hashable], categories: set[Hashable]) -> None:
         columns = columns - {None}
-        if counts & units.response_columns:
+        if categories & units.response_columns:
             raise ValueError(
                 "Resampling residuals makes responses such as 0.37, and this statistic needs yes "
                 "or no, or other categories. Use schemes.Rows() or schemes.Clusters."

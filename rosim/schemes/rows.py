@@ -40,12 +40,15 @@ class Stratified(RowScheme):
         caption = f"{len(data):,} rows within {len(strata):,} groups"
         return Units(len(data), strata=strata, n_fitted=len(strata), caption=caption)
 
+    def units_in(self, resample: Data, units: Units) -> Units:
+        return units
+
     def rows(self, units: Any, rng: Rng, k: int) -> np.ndarray:
         strata = units.strata
         places = rng.integers(strata.sizes[strata.codes], size=(k, units.n))
         return strata.order[strata.starts[strata.codes] + places]
 
-    def check(self, units: Any, columns: set[Hashable], counts: set[Hashable]) -> None:
+    def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
         if columns and columns <= set(units.strata.columns):
             raise ValueError(
                 f"The statistic uses only {units.strata.columns}, and stratifying by that holds it "

@@ -44,6 +44,13 @@ class Statistic:
     names: Any = None
     """The names of its values, if there are several."""
 
+    def __init_subclass__(cls) -> None:
+        """Our statistics' bounds, guards and shortcuts hold only for their own formulas."""
+        for parent in cls.__mro__[1:]:
+            is_ours = parent.__module__.startswith("rosim.") and parent.__module__ != cls.__module__
+            if is_ours and parent is not Statistic and "formula" in vars(parent).keys() & vars(cls):
+                raise TypeError(f"For a new formula, derive from Statistic, not {parent.__name__}.")
+
     def __init__(self, label: str, *columns: Hashable | None) -> None:
         if not all(isinstance(column, Hashable) for column in columns):
             raise TypeError(
@@ -56,7 +63,10 @@ class Statistic:
 
     def read(self, data: Data) -> list[Any]:
         """The checked numbers that the formula takes."""
-        return [as_numbers(get_column(data, name)) for name in self.columns]
+        views = [as_numbers(get_column(data, name)).view() for name in self.columns]
+        for view in views:
+            view.flags.writeable = False  # A formula that sorts in place would change the data.
+        return views
 
     def formula(self, *arrays: Any) -> Any:
         raise NotImplementedError
@@ -65,6 +75,10 @@ class Statistic:
         """A copy that has been worked out on the data, and so has `arrays` and an `estimate`."""
         worked = copy.copy(self)
         worked._work_out(data)
+        if worked.names is None and len(worked.estimate) > 1:
+            worked.names = pd.RangeIndex(len(worked.estimate))
+        elif isinstance(worked.names, list | tuple):
+            worked.names = pd.Index(worked.names)
         return worked
 
     def _work_out(self, data: Data) -> None:

@@ -28,3 +28,18 @@ def test_no_label_within_clusters_merges_their_copies(by, column):
     draws = bootstrap(data, statistic, 10, scheme=schemes.Clusters(by), rng=1).draws
     assert (draws["largest"] == (5 if column == "team" else 10)).all()
     assert draws["least staff"].between(3, 9).all()
+
+
+@pytest.mark.parametrize("offset", [0, 1e4, 1e7])
+def test_a_function_that_reads_the_labels_is_refused_whatever_its_origin(offset):
+    data = FIRMS.assign(y=FIRMS.y + offset)
+    with pytest.raises(ValueError, match="labels the clusters"):
+        bootstrap(data, lambda d: d.y[d.firm >= 3].mean(), 20, scheme=schemes.Clusters("firm"))
+
+
+def test_a_fit_that_depends_slightly_on_the_labels_is_not_refused():
+    def fit(d):
+        return d.y.mean() + 1e-6 * d.firm.iloc[0]
+
+    result = bootstrap(FIRMS, fit, 20, scheme=schemes.Clusters("firm"), rng=1)
+    assert result.estimate == FIRMS.y.mean()

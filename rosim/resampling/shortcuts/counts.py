@@ -78,4 +78,6 @@ def drawn(scheme: Any, units: Any, rng: Rng, k: int) -> np.ndarray:
         return count(clusters, np.full(k, units.n), units.n).take(units.of_row, axis=1)
     rows = scheme.rows(units, rng, k)
     flat = rows if isinstance(rows, np.ndarray) else np.concatenate(rows)
+    if not 0 <= flat.min() <= flat.max() < units.n_rows:  # It would count for another resample.
+        raise IndexError(f"The scheme drew a row number outside 0 to {units.n_rows - 1:,}.")
     return count(flat, [len(each) for each in rows], units.n_rows)

@@ -11,7 +11,7 @@ from rosim.resampling.jackknife import Jackknife
 from rosim.resampling.shortcuts.fits import reach
 from rosim.resampling.shortcuts.sums import Sums
 from rosim.resampling.shortcuts.threads import Threaded, sliced
-from rosim.resampling.shortcuts.urn import Urn, split
+from rosim.resampling.shortcuts.urn import COST_OF_A_COUNT, Urn, split
 from rosim.rows import is_constant
 from rosim.schemes import Blocks, Clusters, Rows, Stratified
 
@@ -50,7 +50,7 @@ def _from_urns(urns: list[Urn], is_random: bool) -> Threaded:
         times = split(rng, k, n, [1] * n) if is_random else [np.ones(k, dtype=int)] * n
         return sum(urn.totals(rng, t * urn.size) for urn, t in zip(urns, times, strict=True))
 
-    work = sum(urn.size if urn.repeats is None else 64 * len(urn.repeats) for urn in urns)
+    work = sum(u.size if u.repeats is None else COST_OF_A_COUNT * len(u.repeats) for u in urns)
     # A large batch repays each piece's table, but must fit in memory and end within a second or so.
     size = min(640_000 // max(urn.width() for urn in urns), 10**9 // work)
     return Threaded(draw, max(1, size), work)

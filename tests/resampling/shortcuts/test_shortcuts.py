@@ -10,7 +10,7 @@ from scipy.stats import binom, chisquare, ks_2samp
 import rosim
 from rosim import schemes, stats
 from rosim.resampling import shortcuts
-from rosim.resampling.plan import Plan
+from rosim.resampling.plan import Plan, prepare
 from rosim.resampling.shortcuts import counts, order, rearranged, threads
 from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.urn import Urn
@@ -210,3 +210,12 @@ def test_intervals_are_finite_ordered_and_nested(x, method):
         (a, d), (b, c) = result.interval(0.95, method), result.interval(0.5, method)
         assert np.isfinite([a, d]).all()
         assert (np.diff([a, b, c, d]) > -1e-9).all()
+
+
+@pytest.mark.parametrize("function", [np.mean, np.std])
+def test_the_jackknife_of_tallied_values_is_that_of_deleting_each_row(function):
+    x = np.repeat([0.0, 5, 60], [490, 7, 3])
+    jackknife = shortcuts.choose(prepare(x, function, schemes.Rows(), 10, None)).jackknife()
+    assert jackknife.values.size == 3
+    by_deletion = [function(np.delete(x, row)) for row in range(len(x))]
+    assert jackknife.values[0].repeat(jackknife.repeats.astype(int)) == pytest.approx(by_deletion)

@@ -7,6 +7,7 @@ called on the data's own rows under fresh labels, where it must still give the e
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,8 @@ import pandas as pd
 
 from rosim.columns import Data
 from rosim.rows import Groups, group_by, has_labels, with_column
-from rosim.schemes import Clusters
-from rosim.schemes.base import OwnScheme, RowScheme, Scheme
-from rosim.schemes.clusters import ClusterUnits
+from rosim.schemes import Blocks
+from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units
 from rosim.stats.base import Statistic, Undefined
 from rosim.stats.function import quietly
 
@@ -38,8 +38,8 @@ def settle_labels(
         )
     elif not has_labels(data):
         data = data.rename_axis("index")  # With a name, row numbers count as labels.
-    if isinstance(scheme, Clusters) and statistic.is_function:
-        if _reads_cluster_labels(statistic, data, units):
+    if statistic.is_function and units.groups and not isinstance(scheme, Blocks):
+        if _reads_unit_labels(statistic, data, scheme, units):
             scheme.check(units, set(units.label), set())
         units = replace(units, inner_labels=_inner_labels(statistic, data, units))
     return data, scheme, units
@@ -60,16 +60,22 @@ def _reads_index(statistic: Statistic, data: Data) -> bool:
     return not agrees and gives_estimate(statistic, data)
 
 
-def _reads_cluster_labels(statistic: Statistic, data: Data, units: ClusterUnits) -> bool:
-    for name in units.label:
-        fresh = with_column(data.copy(), name, units.n - 1 - units.of_row)
-        # A fit that takes the clusters in another order may stop at slightly other values.
-        if not gives_estimate(statistic, fresh, rtol=1e-3):
-            return gives_estimate(statistic, data)
-    return False
+def _reads_unit_labels(statistic: Statistic, data: Data, scheme: Scheme, units: Units) -> bool:
+    if not units.label:
+        return False
+    fresh = with_column(data.copy(), units.label[0], units.n - 1 - units.of_row)
+    value = _value(statistic, fresh)
+    if _same(value, statistic.estimate):
+        return False
+    # A fit that takes the units in another order may stop at other values, but not by much
+    # beside what resampling does.
+    resamples = scheme.resamples(data, units, np.random.default_rng(0), 5)
+    moves = (abs(_value(statistic, each) - statistic.estimate) for each in resamples)
+    slight = np.fmax(0.01 * reduce(np.fmax, moves), 1e-9 * abs(statistic.estimate))
+    return not (abs(value - statistic.estimate) <= slight).all() and gives_estimate(statistic, data)
 
 
-def _inner_labels(statistic: Statistic, data: Data, units: ClusterUnits) -> dict[Any, Groups]:
+def _inner_labels(statistic: Statistic, data: Data, units: Units) -> dict[Any, Groups]:
     """The columns that only tell groups of rows apart, each group within one cluster."""
     found = {}
     for name, column in data.items() if isinstance(data, pd.DataFrame) else ():
@@ -83,9 +89,9 @@ def _inner_labels(statistic: Statistic, data: Data, units: ClusterUnits) -> dict
     return found
 
 
-def gives_estimate(statistic: Statistic, data: Data, rtol: float = 1e-9) -> bool:
+def gives_estimate(statistic: Statistic, data: Data) -> bool:
     """Given the data as they are, this is False only for a function that draws random numbers."""
-    return _same(_value(statistic, data), statistic.estimate, rtol)
+    return _same(_value(statistic, data), statistic.estimate)
 
 
 def _value(statistic: Statistic, data: Data) -> Any:
@@ -96,5 +102,5 @@ def _value(statistic: Statistic, data: Data) -> Any:
     return np.nan
 
 
-def _same(a: Any, b: Any, rtol: float = 1e-9) -> bool:
-    return bool(np.allclose(a, b, rtol, atol=0, equal_nan=True))
+def _same(a: Any, b: Any) -> bool:
+    return bool(np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True))
