@@ -26,12 +26,14 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     drop_missing: bool = False,
+    find_totals: bool = True,
 ) -> pd.DataFrame:
     """The named columns of a CSV file or a workbook: `numbers` as floats and `labels` as text.
 
     The header is the row that holds the names. It prints what it did, and stops with the cause
     if the file could mean two things. Then `sheet` names a sheet, `decimal` is "." or ",", and
-    `drop_missing` leaves out the rows with a gap in any of these columns.
+    `drop_missing` leaves out the rows with a gap in any of these columns. `find_totals=False`
+    is for a table whose rows are all observations, although some look like totals or means.
 
     >>> from rosim import datasets
     >>> sons = read_table(datasets.path("galton"), "height", ["family", "sex"])
@@ -51,10 +53,9 @@ def read_table(
         cells[name], decimal, units[name] = read_numbers(cells[name], decimal)
     for name in labels:
         cells[name] = _read_labels(cells[name])
-    table, left_out = usable_rows(cells, numbers, labels, drop_missing, drop_totals=True)
+    table, left_out = usable_rows(cells, numbers, labels, drop_missing, find_totals, may_drop=True)
     _report(len(table), place, decimal, units, left_out)
-    if not encoding.startswith("utf"):
-        _report_guess(table[labels], encoding)
+    _report_doubts([word for name in labels for word in table[name].cat.categories], encoding)
     columns: dict = {name: table[name].to_numpy(copy=True) for name in numbers}
     for name in labels:
         columns[name] = table[name].cat.categories.take(table[name].cat.codes)
@@ -69,6 +70,7 @@ def check_table(
     typed: pd.DataFrame | None = None,
     decimal: str | None = None,
     drop_missing: bool = False,
+    find_totals: bool = True,
 ) -> pd.DataFrame:
     """The rows of a freshly read table that are fit to use, by the checks of `read_table`.
 
@@ -101,7 +103,7 @@ def check_table(
     cells[value] = pd.Series(as_numbers(present) if len(present) else [], present.index, float)
     if typed is not None:
         _check_marks(cells[value], typed[value].dropna().astype(str), decimal)
-    return table.loc[usable_rows(cells, [value], labels, drop_missing)[0].index]
+    return table.loc[usable_rows(cells, [value], labels, drop_missing, find_totals)[0].index]
 
 
 def _as_names(names: str | Iterable[str] | None) -> list:
@@ -127,11 +129,13 @@ def _report(rows: int, place: str, decimal: str | None, units: dict, left_out: d
         print(f"Left out {'; '.join(reasons)}.")
 
 
-def _report_guess(labels: pd.DataFrame, encoding: str) -> None:
-    """An old code page does not say which it is, and only the reader can tell."""
-    words = [word for name in labels for word in labels[name].cat.categories if not word.isascii()]
-    if words:
+def _report_doubts(labels: list[str], encoding: str) -> None:
+    """Only the reader can tell which code page is meant, and whether NA is Namibia."""
+    words = [word for word in labels if not word.isascii()]
+    if words and not encoding.startswith("utf"):
         print(f"Took the text as {encoding}. If {listed(words[:1])} is garbled, save as CSV UTF-8.")
+    if "NA" in labels:
+        print("Kept 'NA' as a label. If it means a missing value, empty those cells.")
 
 
 def _read_labels(cells: pd.Series) -> pd.Series:

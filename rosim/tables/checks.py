@@ -12,14 +12,24 @@ from rosim.tables.totals import summary_rows
 
 
 def usable_rows(
-    cells: pd.DataFrame, numbers: list, labels: list, drop_missing: bool, drop_totals: bool = False
+    cells: pd.DataFrame,
+    numbers: list,
+    labels: list,
+    drop_missing: bool,
+    find_totals: bool,
+    may_drop: bool = False,
 ) -> tuple[pd.DataFrame, dict[str, Sequence]]:
     """The rows that pass, and those left out, by reason."""
     used = numbers + labels
     table = cells[used + [name for name in cells if name not in used]]
     gaps = table[table[used].isna().any(axis=1)].isna()
+    if (first := cells.iloc[:, 0]).dtype.kind == "O":  # A line of spaces is an empty row too.
+        gaps[first.name] |= first.loc[gaps.index].astype(str).str.isspace()
     empty = gaps.index[gaps.all(axis=1)]
-    table, totals = _without_totals(_without(table, empty), drop_totals)
+    lacks_numbers = gaps.index[gaps[table.select_dtypes("number").columns].all(axis=1)]
+    # A footnote must not hide the total above it.
+    totals = _totals_in(_without(table, lacks_numbers), may_drop) if find_totals else []
+    table = _without(table, [*empty, *totals])
     for name in labels:
         _check_spellings(table[name])
     gaps = gaps.drop([*empty, *totals], errors="ignore")
@@ -61,16 +71,16 @@ def _without(table: pd.DataFrame, rows: Sequence) -> pd.DataFrame:
     return table[keep]
 
 
-def _without_totals(table: pd.DataFrame, may_drop: bool) -> tuple[pd.DataFrame, list]:
+def _totals_in(table: pd.DataFrame, may_drop: bool) -> list:
     dropped: list = []
     while True:
         rows, is_sure = summary_rows(table)
         if not rows:
-            return table, dropped
+            return dropped
         if not (is_sure and may_drop):
             raise ValueError(
                 f"The numbers in {named(rows)} seem to be totals, means or the like of other rows. "
-                "Delete all such rows. If a row is an observation, move it among the others."
+                "Delete all such rows. If every row is an observation, pass find_totals=False."
             )
         table = _without(table, rows)
         dropped += rows

@@ -1,15 +1,19 @@
-"""Whether a row equals a statistic of other rows, and how easily that happens by luck."""
+"""Whether rows equal a statistic of other rows, and how easily that happens by luck."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-Rows = int | np.ndarray
-ENDS, HUGE = 1000, 20
+ENDS, HUGE = 1000, 100
 """In a long table, only so many rows at each end, and so many huge ones, can be suspects."""
 
 
 class Numbers:
-    """The numbers `x` of the rows that can be suspects, with running totals of all the rows."""
+    """The numbers `x` of the rows that can be suspects, with running totals of all the rows.
+
+    Its methods take some of those rows and, for each, the run of rows from a start to a stop.
+    """
 
     def __init__(self, table: pd.DataFrame) -> None:
         numeric, n = table.select_dtypes("number"), len(table)
@@ -24,29 +28,43 @@ class Numbers:
         self.sums, self.counts = np.zeros((2, len(places) + 1, numeric.shape[1]))
         for at, (_, column) in enumerate(numeric.items()):
             self.sums[1:, at], self.counts[1:, at] = _running_totals(column, places)
+        self._centred = self.x - pd.DataFrame(self.x).median().to_numpy()
+        powers = np.stack([~np.isnan(self.x), self._centred, self._centred**2])
+        self._powers = np.pad(np.nancumsum(powers, axis=1), [(0, 0), (1, 0), (0, 0)])
+        is_step = self.step[..., None] == np.unique(self.step)
+        self._same_step = (is_step * is_step.mean(axis=0)).sum(axis=2)
+        """The share of a cell's column that has just as many decimals."""
+        # With these keys, the cells of one column that have one value lie together, row by row.
+        kind = np.unique(self.x + 1j * np.arange(x.shape[1]), return_inverse=True)[1]
+        self._kind = kind.reshape(x.shape) * (len(x) + 1)
+        self._keys = np.sort(self._kind + np.arange(len(x))[:, None], axis=None)
 
-    def fits(self, row: Rows, start: int, stop: Rows) -> np.ndarray:
-        """In which columns the row is the sum or the mean of the rows from `start` to `stop`."""
-        value, rounding = self.x[row], 0.51 * self.step[row]
+    def misses(self, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """Each cell's distance, in last digits, from its run's sum or mean. Infinite if too far."""
+        value, step = self.x[rows], self.step[rows]
         total, count = self.sums[stop] - self.sums[start], self.counts[stop] - self.counts[start]
-        # A spreadsheet adds up digits that it does not save.
-        slack = np.minimum(count * rounding, abs(value) / 1000)
-        is_sum = abs(value - total) < np.maximum(rounding, slack)
-        is_mean = abs(value - total / count.clip(1)) < rounding
-        return (is_sum | is_mean) & (count > 1)
+        from_sum, from_mean = abs(value - total) / step, abs(value - total / count.clip(1)) / step
+        # A spreadsheet adds up digits that it does not save, most visibly in shares of 100%.
+        slack = np.minimum(count**0.5, np.where(value == 100, np.inf, abs(value) / step / 1000))
+        miss = np.where(from_mean < 0.51, from_mean, from_sum)
+        return np.where((miss < slack.clip(0.51)) & (count > 1), miss, np.inf)
 
-    def luck(self, row: int, column: int, start: int, stop: int) -> float:
-        """The chance that one more row like those from `start` to `stop` has just this value."""
-        value, step = self.x[row, column], self.step[row, column]
-        run = self.x[start:stop, column]
-        run = run[~np.isnan(run)]
-        if len(run) < 2:
-            return 1
-        spread = max(run.std(ddof=1), step / 3)
-        z = (value - run.mean()) / spread
-        by_curve = step / spread * 0.37 / (1 + z**2 / 3) ** 2  # Student's t, for its long tails
-        repeats = np.sum(self.x[:, column] == value) - 1
-        return min(1, max(by_curve, np.mean(run == value), repeats / len(self.x)))
+    def luck(self, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """For each cell, the chance that one more row like those in its run has just this value."""
+        n, total, squares = self._powers[:, stop] - self._powers[:, start]
+        step, mean = self.step[rows], total / n.clip(1)
+        spread = np.maximum((squares - total * mean) / (n - 1).clip(1), step**2 / 9) ** 0.5
+        z = (self._centred[rows] - mean) / spread
+        freedom = (n - 1).clip(1, 3)  # Student's t, for its long tails
+        by_curve = step / spread * 0.37 / (1 + z**2 / freedom) ** ((freedom + 1) / 2)
+        by_curve *= self._same_step[rows]
+        in_run = self._n_equal(rows, start[:, None], stop[:, None]) / n.clip(1)
+        in_all = (self._n_equal(rows, 0, len(self.x)) - 1) / len(self.x)
+        return np.where(n > 1, np.max([by_curve, in_run, in_all], axis=0), 1)
+
+    def _n_equal(self, rows: np.ndarray, start: Any, stop: Any) -> np.ndarray:
+        kind = self._kind[rows]
+        return self._keys.searchsorted(kind + stop) - self._keys.searchsorted(kind + start)
 
 
 def _running_totals(column: pd.Series, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,8 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]
+ERRORS = ["#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"]
+GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", *ERRORS]
 """What programs write for a missing number. A dash is not here: accountants mean 0 by it."""
 NUMBER = (int, float)
 AMBIGUOUS = re.compile(r"[.,]\d{3}(?!\d)")
@@ -34,7 +35,7 @@ def decimal_mark(text: str, commas_separate: bool = False) -> str | None:
         if any(re.search(sign, text) for sign in signs):
             return mark
     # Spreadsheets with decimal commas separate with semicolons, and seldom mix 838 with 1,109.
-    whole = re.search(r"^\d+$|[$£¥￥円₹]", text, re.MULTILINE)
+    whole = re.search(r"^\d{3}$|[$£¥￥円₹]", text, re.MULTILINE)
     return "." if commas_separate and whole and "," in text and "." not in text else None
 
 

@@ -27,7 +27,10 @@ def decode(path: Path) -> tuple[str, str]:
     decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
-        raise ValueError(f"{path.name} is not a table in text. Save it as CSV UTF-8.")
+        raise ValueError(
+            f"{path.name} is not a table in text. Save it as CSV UTF-8, or open a file from SPSS "
+            "or Stata with pd.read_spss or pd.read_stata."
+        )
     return text, decoded.original_encoding or "utf-8"
 
 
@@ -128,6 +131,6 @@ def _check_lengths(text: str, sep: str, at: int) -> None:
         if any(row) and (is_short or is_long):
             raise ValueError(
                 f"Row {number} has {len(row)} values ({listed(row, 6)}) and the header has "
-                f"{width}, so some may have shifted. Put any value with a comma in quotes, as in "
-                '"1,353", and give every row as many values as the header.'
+                f"{width}, so some may have shifted. Put any value that holds {sep!r} in quotes, "
+                "give every column a heading and every row all its values, and delete any footnote."
             )

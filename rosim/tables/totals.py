@@ -4,22 +4,23 @@ Take some rows that stand out, and compare each with the run of rows above it, o
 They are suspects if ordinary rows would seldom fit as well by luck.
 """
 
+import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from rosim.tables.luck import Numbers
+from rosim.tables.luck import ENDS, Numbers
 
-FOOT, COLUMNS, GROUPS = 6, 12, 12
-"""How far we look: summaries at one end, columns, and subtotals."""
+FOOT, COLUMNS, LEVELS = 6, 12, 12
+"""How far we look: summaries at one end, columns, and degrees of standing out."""
 SURE, ANYWHERE, LAST, NAMED, PER_GAP = 1e-5, 1e-6, 2e-3, 0.05, 0.2
 """The luck under which rows at an end are left out, and under which rows are queried."""
-CELL_MISS, ROW_MISS = 3, 30
-"""The luck is multiplied by these for each cell, and each whole row, that fits nothing."""
-Trial = tuple[float, list[int]]
+CELL_MISS, ROW_MISS = 3, 10
+"""The luck is multiplied by these for each cell that fits nothing, and if any whole row does."""
+Trial = tuple[float, np.ndarray]
 """The luck of a comparison, and the rows that fitted."""
 
 
@@ -32,17 +33,19 @@ def summary_rows(table: pd.DataFrame) -> tuple[list, bool]:
     n = len(numbers.rows)
     sizes = range(1, min(FOOT, n - 2) + 1)
     feet, heads = [range(n - size, n) for size in sizes], [range(size) for size in sizes]
-    for rows in feet + heads:
-        luck, fit = _compare(numbers, rows, with_below=rows in heads)
-        if luck < SURE and len(fit) == len(rows):
+    for end in feet + heads:
+        luck, fit = _compare(numbers, np.array(end), end in heads)
+        innermost = fit[-1:] if end in heads else fit[:1]  # It may be a real row near the mean.
+        is_sure = luck < SURE and len(fit) == len(end)
+        if is_sure and _compare(numbers, innermost, end in heads)[0] < NAMED:
             return numbers.rows.index[fit].tolist(), True
-    trials = [_compare_loosely(numbers, rows) for rows in feet if _limit(numbers, rows) >= NAMED]
+    trials = [*_compare_with_groups(numbers, table), *_compare_loosely(numbers, feet)]
     trials += [_compare(numbers, rows, picked=True) for rows in _best_fitting(numbers)]
-    for choice in dict.fromkeys(map(tuple, [*feet, *heads, *_standing_out(numbers)])):
-        trials += [_compare(numbers, choice), _compare(numbers, choice, with_below=True)]
-    scores = [(luck / _limit(numbers, fit), fit) for luck, fit in trials if fit and luck <= 1]
-    score, fit = min(scores, default=(1, []))
-    return numbers.rows.index[fit].tolist() if score < 1 else [], False
+    for choice in dict.fromkeys(map(tuple, chain(feet, heads, _standing_out(numbers)))):
+        trials += [_compare(numbers, np.array(choice, int), below) for below in (False, True)]
+    found = [(luck / _limit(numbers, fit), fit.tolist()) for luck, fit in trials if luck <= 1]
+    score, rows = min(found, default=(1, []))
+    return numbers.rows.index[rows].tolist() if score < 1 else [], False
 
 
 def _standing_out(numbers: Numbers) -> Iterator[np.ndarray]:
@@ -53,87 +56,106 @@ def _standing_out(numbers: Numbers) -> Iterator[np.ndarray]:
         is_group = np.diff(edges) > 1
         first, last = edges[:-1][is_group], edges[1:][is_group] - 1
         for rows in (first - 1, first, last, last + 1):
-            yield rows[(rows >= 0) & (rows < len(codes))][:GROUPS]
+            yield rows[(rows >= 0) & (rows < len(codes))]
     size = np.nan_to_num(abs(numbers.x[:, 0]))
     for trait in (numbers.gaps.sum(axis=1), -numbers.step[:, 0], size):
-        for least in np.unique(trait)[-GROUPS:]:
-            yield np.flatnonzero(trait >= least)[:GROUPS]
+        for least in np.unique(trait)[-LEVELS:]:
+            yield np.flatnonzero(trait >= least)
 
 
-def _best_fitting(numbers: Numbers) -> Iterator[list[int]]:
+def _best_fitting(numbers: Numbers) -> Iterator[np.ndarray]:
     """The row that fits those above it in the most digits, then the next such row, and so on."""
     digits = np.log10(1 + np.nan_to_num(abs(numbers.x)) / numbers.step)
-    rows: list[int] = []
-    start = 0
-    for _ in range(GROUPS):
-        rest = np.arange(start, len(digits))
-        fitting = (digits[rest] * numbers.fits(rest, start, rest)).sum(axis=1)
+    rows = [-1]
+    for _ in range(LEVELS):
+        rest = np.arange(rows[-1] + 1, len(digits))
+        fitting = (digits[rest] * (numbers.misses(rest, rest[:1], rest) < 0.51)).sum(axis=1)
         if not fitting.any():
             return
-        rows = [*rows, rest[fitting.argmax()]]
-        start = rows[-1] + 1
-        yield rows
+        rows.append(rest[fitting.argmax()])
+        yield np.array(rows[1:])
 
 
 def _compare(
-    numbers: Numbers, rows: Sequence[int], with_below: bool = False, picked: bool = False
+    numbers: Numbers, rows: np.ndarray, with_below: bool = False, picked: bool = False
 ) -> Trial:
     """Compare each row with the nearest run. Rows that were `picked` for fitting prove less."""
-    edges = [-1, *rows, len(numbers.x)]
-    runs = [(before + 1, after) for before, after in pairwise(edges) if after > before + 1]
-    luck, fit, seen = 1.0, [], set()
-    for row in rows:
-        on_side = [run for run in runs if (run[0] > row) == with_below]
-        if not on_side or luck > ROW_MISS**2:
-            continue
-        start, stop = on_side[0] if with_below else on_side[-1]
-        values, fits = numbers.x[row], numbers.fits(row, start, stop)
-        misses = np.count_nonzero(~fits & ~np.isnan(values))
-        if not fits[0] and misses >= fits.sum():
-            luck *= ROW_MISS
-            continue
-        fit.append(row)
-        luck *= CELL_MISS**misses * (len(numbers.x) - start if picked else 1)
-        for column in np.flatnonzero(fits).tolist():
-            if values[column] not in seen:  # A number that comes again is no new evidence.
-                luck *= numbers.luck(row, column, start, stop)
-            seen.add(values[column])
-    return luck, fit
+    edges = np.r_[-1, rows, len(numbers.x)]
+    is_run = np.diff(edges) > 1
+    starts, stops = edges[:-1][is_run] + 1, edges[1:][is_run]
+    run = starts.searchsorted(rows) - (not with_below)
+    has_run = (run >= 0) & (run < len(starts))
+    compared = rows[has_run], starts[run[has_run]], stops[run[has_run]]
+    luck, fit = _in_all(numbers, compared, (2 * numbers.misses(*compared)).clip(1))
+    return luck * float(len(numbers.x)) ** (len(fit) * picked), fit
 
 
-def _compare_loosely(numbers: Numbers, foot: range) -> Trial:
+def _compare_loosely(numbers: Numbers, feet: list[range]) -> Iterator[Trial]:
     """Compare the foot of the first column with all else that people write there."""
-    body = pd.Series(numbers.x[: foot.start, 0])
-    known = [*body.agg(["sum", "mean", "median", "std", "min", "max", "count"])]
-    for _, labels in numbers.rows.head(foot.start).select_dtypes(exclude="number").items():
-        if labels.nunique() <= FOOT:
-            groups = body.groupby(labels.to_numpy())
-            known += [*groups.sum(), *groups.mean()]
-    luck, fit = 1.0, []
-    for row in foot:
-        if np.any(abs(known - numbers.x[row, 0]) < 0.51 * numbers.step[row, 0]):
-            fit.append(row)
-            if numbers.x[row, 0] not in numbers.x[foot.start : row, 0]:
-                luck *= min(1, len(known) * numbers.luck(row, 0, 0, foot.start))
-        else:
-            luck *= ROW_MISS
-    return luck, fit
+    for foot in feet:
+        if _limit(numbers, np.array(foot)) >= NAMED:
+            body = pd.Series(numbers.x[: foot.start, 0])
+            known = body.agg(["sum", "mean", "median", "std", "min", "max", "count"])
+            yield _look_up(numbers, foot, known.to_numpy())
 
 
-def _limit(numbers: Numbers, rows: Sequence[int]) -> float:
+def _compare_with_groups(numbers: Numbers, table: pd.DataFrame) -> Iterator[Trial]:
+    """Compare a row for each group, at the foot, with the groups' sums and means."""
+    x, n = table.select_dtypes("number").iloc[:, 0], len(numbers.rows)
+    for name, labels in numbers.rows.select_dtypes(exclude="number").items():
+        n_groups = np.count_nonzero(labels.value_counts() > 1)
+        for size in {n_groups - 1, n_groups, n_groups + 1}:  # "Total" may be a label, or a row.
+            if 1 < size <= min(n // 3, ENDS) and labels.tail(size).nunique() > size / 2:
+                groups = x.iloc[:-size].groupby(table[name].iloc[:-size], observed=True)
+                known = groups.agg(["sum", "mean"])[groups.size() > 1].to_numpy(float)
+                yield _look_up(numbers, range(n - size, n), known.ravel())
+
+
+def _look_up(numbers: Numbers, foot: range, known: np.ndarray) -> Trial:
+    rows = np.array(foot)
+    is_known = (abs(known - numbers.x[rows, :1]) < 0.51 * numbers.step[rows, :1]).any(axis=1)
+    compared = rows, np.zeros_like(rows), np.full_like(rows, foot.start)
+    return _in_all(numbers, compared, np.where(is_known[:, None], 2 * len(known), np.inf))
+
+
+def _in_all(numbers: Numbers, compared: tuple[np.ndarray, ...], ways: np.ndarray) -> Trial:
+    """The luck of the compared rows together.
+
+    `ways` says how many values would fit as well as each cell does. It is infinite for a misfit.
+    """
+    rows, columns = compared[0], slice(ways.shape[1])
+    values, fits = numbers.x[rows, columns], np.isfinite(ways)
+    misses = (~fits & ~np.isnan(values)).sum(axis=1)
+    is_fit = fits[:, 0] | (misses < fits.sum(axis=1))
+    if 3 * is_fit.sum() < max(len(rows), 1):
+        return math.inf, rows[is_fit]
+    fits &= is_fit[:, None]
+    chances = numbers.luck(*compared)[:, columns][fits] * ways[fits]
+    first = np.unique(values[fits], return_index=True)[1]  # A repeated number is no new evidence.
+    log_luck = np.log(chances[first].clip(1e-300, 1)).sum()
+    log_luck += math.log(CELL_MISS) * misses[is_fit].sum()
+    if not is_fit.all():
+        log_luck += math.log(ROW_MISS * math.comb(len(rows), is_fit.sum()))
+    return math.exp(min(log_luck, 1)), rows[is_fit]
+
+
+def _limit(numbers: Numbers, rows: np.ndarray) -> float:
     """The more that rows look like summaries, the less their arithmetic has to prove."""
     chosen = np.isin(np.arange(len(numbers.x)), rows)
-    is_foot = chosen[-len(rows) :].all()
     own_gaps = np.sum(numbers.gaps[chosen].all(axis=0) & ~numbers.gaps[~chosen].any(axis=0))
     if own_gaps:
-        return PER_GAP * own_gaps if chosen[-1] or own_gaps > 1 else LAST
-    if not is_foot:
-        return ANYWHERE
-    if set(numbers.step[chosen, 0]).isdisjoint(numbers.step[~chosen, 0]):
-        return NAMED
-    for _, labels in numbers.rows.tail(100).select_dtypes(exclude="number").items():
+        return PER_GAP * own_gaps if chosen[-1] or own_gaps > 1 else NAMED if chosen[0] else LAST
+    has_own_digits = set(numbers.step[chosen, 0]).isdisjoint(numbers.step[~chosen, 0])
+    if not chosen[-len(rows) :].all():
+        is_named_alike = any(
+            (labels == labels.iloc[rows[0]]).fillna(False).tolist() == chosen.tolist()
+            for _, labels in numbers.rows.select_dtypes(exclude="number").items()
+        )
+        is_marked = (has_own_digits or is_named_alike) if len(rows) > 1 else chosen[0]
+        return LAST if is_marked else ANYWHERE
+    for _, labels in numbers.rows.tail(100 + len(rows)).select_dtypes(exclude="number").items():
         # Without their digits, "Flat 1" and "Flat 2" are one name.
         names = [re.sub(r"[\W\d]", "", str(label)) for label in labels.tolist()]
         if set(names[-len(rows) :]).isdisjoint(names[: -len(rows)]):
             return NAMED
-    return LAST if len(rows) == 1 else ANYWHERE
+    return NAMED if has_own_digits else LAST if len(rows) == 1 else ANYWHERE

@@ -50,6 +50,7 @@ ORDINARY = {
     "yen": typed('"{:,}円"'),
     "prose on two lines": typed('{},"big, old,\nbuilt 1900"', header=("area", "rent", "note")),
     "empty rows": CLEAN.replace("975\n", "975\n\n,\n  \n") + ",\n\n",
+    "spaces in another column": "id," + CLEAN.replace("\n", "\nx,")[:-2] + "  \n",
     "spare separator": typed("{},"),
     "remarks on some rows": typed(header=("area", "rent", "note")).replace("975", "975,quiet"),
     "exponents": typed("{:.3E}"),
@@ -104,6 +105,14 @@ CURABLE = [
     (typed("{:,}", header=("area", "rent", "note")), "shifted", typed('"{:,}"'), {}),
     (typed("{:,},", header=("area", "rent", "note")), "Row 3.*shifted", typed('"{:,}",'), {}),
     ("area,rent,size\na,1,109,50\nb,838\n", "Row 2 has 4 values", CLEAN, {}),
+    (CLEAN + "From: a survey, March, 2026\n", "Row 8.*footnote", CLEAN, {}),
+    (
+        typed(sep="\t").replace("\nn", "\n1\tn").replace("\ns", "\n2\ts"),
+        "every column a heading",
+        "row\t" + typed(sep="\t").replace("\nn", "\n1\tn").replace("\ns", "\n2\ts"),
+        {},
+    ),
+    (CLEAN + "north,#DIV/0!\n", "drop_missing", CLEAN + "north,#NULL!\n", {"drop_missing": True}),
     (typed("{},5"), "Row 2 has 3 values", CLEAN, {}),
     (CLEAN.replace("süd,1200", '"süd,1200'), "stray quotation mark", CLEAN, {}),
     (CLEAN.replace("süd,1200", '"süd,1200').replace("süd,1075", '"süd,1075'), "stray", CLEAN, {}),
@@ -273,3 +282,15 @@ def test_the_bundled_files_are_read_whole(name):
     table = datasets.load(name).select_dtypes("number").dropna().astype(float)
     read = read_table(datasets.path(name), table.columns, drop_missing=True)
     pd.testing.assert_frame_equal(read, table.reset_index(drop=True))
+
+
+def test_a_small_whole_number_does_not_settle_what_a_comma_means(read):
+    text = 'area,rent\na,"2,375"\nb,3\nc,"1,125"\n'
+    with pytest.raises(ValueError, match="decimal="):
+        read(text)
+    assert read(text, decimal=",")["rent"].tolist() == [2.375, 3, 1.125]
+
+
+def test_a_label_that_may_be_a_gap_is_pointed_out(read, capsys):
+    read(CLEAN.replace("süd", "NA"))
+    assert "Kept 'NA' as a label" in capsys.readouterr().out

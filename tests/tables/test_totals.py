@@ -81,11 +81,11 @@ def test_words_alone_prove_nothing(read):
     assert len(read(HEADER + BODY + "Max,West,1010\nTotal,West,777\n")) == 26
 
 
-def test_a_real_row_that_is_queried_is_kept_once_moved(read):
-    unlucky = f"Penthouse,,{round(MEAN)}\n"
-    with pytest.raises(ValueError, match="move it among the others"):
-        read(HEADER + BODY + unlucky, labels=())
-    assert len(read(HEADER + BODY.replace("Flat 3,", unlucky + "Flat 3,"), labels=())) == 25
+def test_a_real_row_that_is_queried_can_be_kept(read):
+    text = HEADER + BODY + f"Penthouse,,{round(MEAN)}\n"
+    with pytest.raises(ValueError, match="find_totals=False"):
+        read(text, labels=())
+    assert len(read(text, labels=(), find_totals=False)) == 25
 
 
 @pytest.mark.parametrize("values", ["1 0 0 0 0 1", "1 2 4 5 3", "1 1 2 4 8", "5 5 5 5 5", "1 2 3"])
@@ -148,3 +148,51 @@ def test_means_that_nothing_sets_apart_are_found_by_their_fit(read):
     column = np.concatenate([[*rents, rents.mean().round(2)] for rents in groups])
     with pytest.raises(ValueError, match="rows 11, 21, 31"):
         read("\n".join(["rent", *map(str, column)]), labels=())
+
+
+@pytest.mark.parametrize("summary", [TOTAL, MEAN])
+def test_a_footnote_does_not_hide_the_row_above_it(read, summary):
+    text = HEADER + BODY + f"All,all,{summary}\nSource: the council,,\n"
+    assert read(text, drop_missing=True)["rent"].tolist() == RENTS.tolist()
+
+
+MANY = {f"G{i}": np.random.default_rng(i).integers(600, 1400, 3 + i % 5) for i in range(30)}
+
+
+@pytest.mark.parametrize("statistic", [np.sum, np.mean])
+@pytest.mark.parametrize("form", ["All,{},{:.1f}\n", ",{} in all,{:.1f}\n"])
+@pytest.mark.parametrize("at_foot", [False, True])
+def test_every_one_of_many_groups_summaries_is_named(read, statistic, form, at_foot):
+    groups = ["".join(f"Flat,{area},{rent}\n" for rent in x) for area, x in MANY.items()]
+    summaries = [form.format(area, statistic(x)) for area, x in MANY.items()]
+    parts = groups + summaries if at_foot else map("".join, zip(groups, summaries, strict=True))
+    with pytest.raises(ValueError, match="and 25 more seem to be totals"):
+        read(HEADER + "".join(parts))
+
+
+def test_subtotals_are_found_when_most_have_been_deleted(read):
+    column = [[*x, x.sum()] if i >= 18 else x for i, x in enumerate(MANY.values())]
+    lines = [f"Flat,G{i},{rent}\n" for i, rents in enumerate(column) for rent in rents]
+    with pytest.raises(ValueError, match="seem to be totals"):
+        read(HEADER + "".join(lines))
+
+
+def test_a_hundred_per_cent_is_the_total_of_rounded_shares(read):
+    with pytest.raises(ValueError, match="row 7"):
+        read("area,rent\na,33%\nb,17%\nc,28%\nd,13%\ne,10%\nAll,100%\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (CLASS.replace("Ann,", f"Class,A,{MARKS.mean():.1f}\nAnn,"), "row 2 "),
+        (
+            CLASS.replace("Gus,", f"Mean,A,{MARKS[:6].mean():.0f}\nGus,")
+            + f"Mean,B,{MARKS[6:].mean():.1f}\n",
+            "rows 8, 15 ",
+        ),
+    ],
+)
+def test_rounded_means_are_found_away_from_the_foot(read, text, rows):
+    with pytest.raises(ValueError, match=rows):
+        read(text, "mark", "set")
