@@ -9,6 +9,7 @@ import pandas as pd
 from rosim.columns import Data, as_groups, as_numbers, get_column
 from rosim.formulas import Formula, parse
 from rosim.least_squares import Predictors
+from rosim.rows import group_by
 from rosim.stats.base import Statistic, Traits
 
 
@@ -66,6 +67,10 @@ class ols(Regression):
             x = np.array([_within(group, row) for row in x[-len(self.names) :]])
             y = _within(group, y)
         return [Predictors(x, self.names), y]
+
+    def _work_out(self, data: Data) -> None:
+        super()._work_out(data)
+        self.absorbed = None if self.absorb is None else group_by(data, [self.absorb])
 
     def _coefficient_names(self) -> list[str]:
         names = self.terms.right.names

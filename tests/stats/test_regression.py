@@ -22,9 +22,8 @@ def test_fixed_effects_by_cluster_name_a_cure_that_gives_the_robust_se():
     assert result.se["x"] == pytest.approx(theirs.bse["x"], rel=0.05)
 
 
-@pytest.mark.parametrize("scheme", [schemes.Rows(), schemes.Clusters("firm", within=True)])
-def test_absorbed_groups_that_are_not_drawn_whole_are_fitted_afresh(scheme):
-    few = FIRMS.head(60)
+def test_each_copy_of_an_absorbed_group_gets_a_level_of_its_own():
+    few, scheme = FIRMS.head(60), schemes.Clusters("firm", within=True)
     dummies = lambda d: stats.ols("y ~ x + C(firm)")(d)[["x"]]  # noqa: E731
     absorbing = stats.ols("y ~ x", absorb="firm")
     a, b = (bootstrap(few, each, 5, scheme=scheme, rng=1) for each in (absorbing, dummies))

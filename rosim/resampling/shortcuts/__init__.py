@@ -17,7 +17,7 @@ from rosim.nulls import Null
 from rosim.resampling.jackknife import Jackknife, leave_out
 from rosim.resampling.plan import Plan
 from rosim.resampling.shortcuts import counts, order, rearranged, totals
-from rosim.resampling.shortcuts.fits import keeps_absorbed_groups
+from rosim.resampling.shortcuts.fits import splits_absorbed_groups
 from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.threads import Threaded
 from rosim.schemes import Residuals
@@ -41,8 +41,9 @@ def choose(plan: Plan) -> Shortcut:
         draws, of_arrangements = rearranged.for_null(statistic, units)
         return Shortcut(draws, of_arrangements=of_arrangements)
 
-    counted = counts.counted(statistic) if keeps_absorbed_groups(statistic, plan) else None
-    sums = sums_for(statistic) if counted else None
+    in_parts, in_copies = splits_absorbed_groups(statistic, plan)
+    counted = None if in_copies else counts.counted(statistic)
+    sums = sums_for(statistic) if counted and not in_parts else None
     jackknife = None
     if sums:
         jackknife = partial(leave_out, sums.without_each, units, sums.most_units)

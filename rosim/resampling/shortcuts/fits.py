@@ -63,7 +63,16 @@ class LeastSquares(Fits):
 
     def of_counts(self, counts: np.ndarray) -> np.ndarray:
         weights = counts.astype(float)
-        return self.of_products(self.products(weights), (weights * self.residuals) @ self.z.T)
+        products, with_residuals = self.products(weights), (weights * self.residuals) @ self.z.T
+        if groups := self.statistic.absorbed:  # A resample's groups have means of their own.
+            terms = np.vstack([np.ones(len(self.y)), self.z, self.residuals])[:, groups.order]
+            totals = np.add.reduceat(weights[:, None, groups.order] * terms, groups.starts, axis=2)
+            between = (totals[:, 1:-1] / totals[:, :1].clip(1)) @ totals[:, 1:].mT
+            products, with_residuals = (
+                products - between[..., :-1],
+                with_residuals - between[..., -1],
+            )
+        return self.of_products(products, with_residuals)
 
     def of_products(self, products: np.ndarray, with_residuals: np.ndarray) -> np.ndarray:
         move = solve(products, with_residuals, len(self.y))
@@ -119,14 +128,15 @@ def fits_for(regression: Any) -> LeastSquares | Logistic | None:
     return LeastSquares(regression) if type(regression) is stats.ols else Logistic(regression)
 
 
-def keeps_absorbed_groups(statistic: Any, plan: Plan) -> bool:
-    """A group's mean can be taken out once and for all only if the group is drawn whole."""
+def splits_absorbed_groups(statistic: Any, plan: Plan) -> tuple[bool, bool]:
+    """Whether a resample can hold part of an absorbed group, and whether also several copies."""
     if isinstance(statistic, Comparison):
-        return keeps_absorbed_groups(statistic.parts[0], plan)
+        return splits_absorbed_groups(statistic.parts[0], plan)
     if getattr(statistic, "absorb", None) is None:
-        return True
+        return False, False
     is_whole = type(plan.scheme) is Clusters and not plan.scheme.within
-    return is_whole and group_by(plan.data, statistic.absorb).agree_on(plan.units.of_row)
+    splits = not is_whole or not group_by(plan.data, statistic.absorb).agree_on(plan.units.of_row)
+    return splits, splits and statistic.absorb in plan.units.label
 
 
 def reach(values: np.ndarray) -> float:

@@ -219,3 +219,12 @@ def test_the_jackknife_of_tallied_values_is_that_of_deleting_each_row(function):
     assert jackknife.values.size == 3
     by_deletion = [function(np.delete(x, row)) for row in range(len(x))]
     assert jackknife.values[0].repeat(jackknife.repeats.astype(int)) == pytest.approx(by_deletion)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES[:6], ids=str)
+def test_absorbed_groups_that_are_drawn_in_parts_get_the_fit_with_dummies(scheme):
+    plan = prepare(TABLE, stats.ols("y ~ x + z", absorb="kind"), scheme, 3, None)
+    quick = shortcuts.choose(plan).draws.draw(np.random.default_rng(1), 3)
+    rows = scheme.rows(plan.units, np.random.default_rng(1), 3)
+    plain = [stats.ols("y ~ x + z + kind")(TABLE.iloc[each])[["x", "z"]] for each in rows]
+    np.testing.assert_allclose(quick.T, plain, rtol=1e-8)
