@@ -24,6 +24,9 @@ def as_answer(answer: Any, wanted: str) -> np.ndarray:
 
     if callable(answer):
         raise refuse("you gave a function. Call it, and check what it returns.")
+    if hasattr(answer, "draws") and not hasattr(answer, "columns"):
+        part = ".p_value" if hasattr(answer, "p_value") else ".interval() or .se"
+        raise refuse(f"you gave a whole result. Check a part of it, such as its {part}.")
     if isinstance(answer, str | bytes):
         raise refuse("you gave text. Numbers need no quotation marks.")
     try:

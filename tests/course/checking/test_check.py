@@ -239,3 +239,12 @@ def test_the_measurement_sees_a_bad_check(rng):
 def test_every_outline_is_recognised(n, rng):
     assert is_outline(outline(rng.normal(size=n)))
     assert is_outline(outline(rng.poisson(1, n).astype(float)))
+
+
+def test_a_whole_result_gets_a_pointer_to_its_parts():
+    x = np.arange(30.0)
+    result = rosim.bootstrap(x, np.mean, rng=1)
+    test = rosim.hypothesis_test(x - 14, np.mean, null=rosim.nulls.FlipSigns(), rng=1)
+    assert ".interval()" in rosim.check(Exact(result.interval()), result).message
+    assert ".p_value" in rosim.check(Exact(test.p_value), test).message
+    assert rosim.check(Exact(result.se), result.se)
