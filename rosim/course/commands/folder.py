@@ -33,6 +33,8 @@ def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
     record = _read_record(folder) | choices
     _save(folder, record)  # Or a first copy that stops half way would look like deleted files.
     given = record["given"]
+    if len(fresh) > 1:  # A folder of notebooks is cut down to the chosen chapters.
+        fresh = [name for name in fresh if _chosen(name, record | {"solutions": True})]
     for name in course():
         is_wanted = name in fresh or _chosen(name, record)
         if not (folder / name).exists():
@@ -52,6 +54,7 @@ def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
 def _renew(folder: Path, name: str, given: dict[str, str], is_asked_for: bool) -> None:
     """Replace a notebook that is out of date, unless it holds work. Then ours goes beside it."""
     path, theirs, latest = folder / name, digest(folder, name), digest(COURSE, name)
+    ours = f"{path.stem}_fresh*.ipynb"
     if theirs == latest:
         given[name] = latest
     elif theirs in _our_versions(name, given) and os.access(path, os.W_OK):
@@ -62,7 +65,7 @@ def _renew(folder: Path, name: str, given: dict[str, str], is_asked_for: bool) -
         spare = next(spare for spare in spares if not spare.exists())
         _give(name, spare, given)
         print(f"{spare.name} is now beside your {name}.")
-    elif theirs == "damaged" or given.get(name) != latest:
+    elif given.get(name) != latest or (theirs == "damaged" and not any(path.parent.glob(ours))):
         news = "cannot be read" if theirs == "damaged" else "has a newer version"
         print(f"{name} {news}. To add ours, run in JupyterLab's terminal:")
         print(f'    rosim lab "{folder}" --fresh {name}')

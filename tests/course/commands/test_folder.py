@@ -192,3 +192,17 @@ def test_a_copy_that_meets_a_full_disk_is_finished_by_the_next_start(tmp_path):
     del copies[(tmp_path / folder.RECORD).relative_to(tmp_path)]
     course = [p for p in folder.COURSE.rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts]
     assert copies == {p.relative_to(folder.COURSE): p.read_bytes() for p in course}
+
+
+def test_fresh_solutions_are_those_of_the_folders_chapters(learner):
+    learner.start("--chapters", "0-1", "--no-solutions")
+    learner.start("--fresh", "solutions")
+    assert learner.names() == {CHAPTERS[0], ONE, SOLUTIONS[0], SET}
+
+
+def test_the_notice_of_a_damaged_notebook_ends_with_its_cure(learner):
+    learner.start()
+    (learner.folder / ONE).write_text("{")
+    assert "cannot be read" in learner.start()
+    learner.start("--fresh", ONE)
+    assert "cannot be read" not in learner.start()
