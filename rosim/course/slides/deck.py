@@ -25,6 +25,7 @@ STYLES = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
 SCRIPTS = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
 SCRIPTS += [HERE / "deck.js"]
 FONTS = REVEAL / "dist/theme/fonts/source-sans-pro"
+NOTEBOOK_LINK = re.compile(r'<a href="[^":]*\.ipynb(?:#[^"]*)?"[^>]*>(.*?)</a>', re.DOTALL)
 SECTION = (
     '<section class="{kind}"><div class="page"><h2>{headline}</h2><div class="body">{body}</div>'
     '</div><aside class="notes">{notes}</aside></section>'
@@ -48,6 +49,7 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
     for cell in notebook.cells:
         outline.add_cell(cell)
     slides = "\n".join(SECTION.format(**vars(slide)) for slide in outline.slides)
+    slides = NOTEBOOK_LINK.sub(r"\1", slides)  # No notebook travels with the deck.
     fonts = {
         face: _as_url(FONTS / f"source-sans-pro-{face}.woff", "font/woff")
         for face in ("regular", "semibold", "italic")
@@ -74,6 +76,8 @@ def _with_images(html: str, beside: Path, ours: Path) -> str:
         kind = mimetypes.guess_type(image)[0] or ""
         if kind.startswith("image/") and image.is_file() and image.parent.name != ours.name:
             html = html.replace(f' src="{source}"', f' src="{_as_url(image, kind)}"')
+        elif image.parent.name != ours.name and not image.exists():
+            print(f"Warning: {image} is missing, so its slide has a gap.")
     return html
 
 

@@ -55,3 +55,11 @@ def test_the_teachers_copy_is_the_default(tmp_path, monkeypatch):
         nbformat.write(new_notebook(), f"rosim-course/{name}.ipynb")
     assert main(["slides"]) == 0
     assert [path.name for path in (tmp_path / "slides").iterdir()] == ["01_mine.html"]
+
+
+def test_a_missing_image_is_reported_and_no_link_leads_to_a_local_notebook(tmp_path, capsys):
+    text = "![Map](gone.png)\n\n- [Next](b.ipynb#top)\n- [Web](https://example.org/c.ipynb)"
+    notebook = new_notebook(cells=[new_markdown_cell(text)])
+    page = write_deck(notebook, tmp_path / "a.ipynb", tmp_path / "out").read_text("utf-8")
+    assert "gone.png is missing" in capsys.readouterr().out
+    assert ["Next" in page, "b.ipynb" in page, "c.ipynb" in page] == [True, False, True]
