@@ -6,9 +6,15 @@ from pathlib import Path
 import nbformat
 
 from rosim.course.coursework import excerpt, handout
+from rosim.course.coursework.replacing import write_keeping
 from rosim.course.coursework.sets import load
 from rosim.course.coursework.trial import try_question
 from rosim.files import check_out, write_whole
+
+OTHER_EDITION = (
+    "Warning: the old copy gave other numbers, or asked for other answers. If you handed it out, "
+    "you need the set's file as it was then too: rosim mark takes a --set for each version."
+)
 
 
 def run(args: Namespace) -> int:
@@ -21,7 +27,13 @@ def run(args: Namespace) -> int:
         for warning in trial.warnings():
             print(f"  Warning: {warning}")
     code, names = excerpt.student_code(problem_set, args.file.read_text("utf-8-sig"))
-    write_whole(out, nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n")
+    content = nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n"
+    if problem_set.is_bundled:  # A spare copy would become part of the course.
+        write_whole(out, content)
+    else:
+        old = write_keeping(out, content.encode())
+        if old and excerpt.edition(problem_set).encode() not in old.read_bytes():
+            print(OTHER_EDITION)
     print(f"Hand out {out}. It is for {'practice' if problem_set.practice else 'marks'}.")
     if not problem_set.practice:
         print(f"Of your code it holds only: {', '.join(names) or 'the numbers= of each question'}.")

@@ -35,18 +35,25 @@ assign = command("assign", "Try your own problem set on many IDs, and make the s
 assign.add_argument("file", type=Path, help="the set, as a Python file")
 assign.add_argument("--out", type=Path, help="default: the file's name with .ipynb")
 assign.add_argument("--ids", type=int, default=100, help="how many to try (default: 100)")
-assign.add_argument("--force", action="store_true", help="replace the notebook if it exists")
+assign.add_argument("--force", action="store_true", help="replace the notebook, keeping a copy")
 
 mark = command("mark", "Mark handed-in problem sets.", "No student's code is run.")
 mark.add_argument("folder", type=Path, help="the hand-ins: a folder, or a zip file")
-mark.add_argument("--set", type=Path, metavar="FILE", help="your own problem set")
+mark.add_argument(
+    "--set",
+    type=Path,
+    action="append",
+    default=[],
+    metavar="FILE",
+    help="your set; one per version",
+)
 mark.add_argument("--roster", type=Path, metavar="FILE", help="a gradebook's export, to fill in")
 mark.add_argument("--id-column", metavar="NAME", help="its IDs (default: the column that fits)")
 mark.add_argument("--column", metavar="NAME", help="its column to fill (default: the set's title)")
 mark.add_argument("--replace", action="store_true", help="replace the marks that it has already")
 mark.add_argument("--feedback", type=Path, metavar="FOLDER", help="for students' and class pages")
 mark.add_argument("--out", type=Path, metavar="FILE", help="default: marks.csv")
-mark.add_argument("--force", action="store_true", help="write over the files of an earlier marking")
+mark.add_argument("--force", action="store_true", help="mark again, keeping a copy of your edits")
 
 slides = command("slides", "Make decks from notebooks.", "By default, from all the chapters.")
 slides.add_argument("paths", nargs="*", type=Path, metavar="NOTEBOOK", help="or a folder of them")

@@ -5,12 +5,17 @@ from pathlib import Path
 
 from rosim.course.coursework import feedback, sheet
 from rosim.course.coursework.handins import hand_ins
-from rosim.course.coursework.mark import OTHER_NUMBERS, Marks, mark_all
+from rosim.course.coursework.mark import ID_CHANGED, OTHER_VERSION, Marks, mark_all
+from rosim.course.coursework.replacing import REPLACED, write_keeping
 from rosim.course.coursework.roster import Roster
-from rosim.course.coursework.sets import load
-from rosim.files import check_out, write_whole
+from rosim.course.coursework.sets import ProblemSet, load
+from rosim.files import check_out
 
-WORTH_SAYING = ("ID used", "ID changed", "no ID", OTHER_NUMBERS)
+WORTH_SAYING = ("ID used", ID_CHANGED, "no ID")
+BOTH_VERSIONS = (
+    "To mark copies of another version, name the set's file as it was for each version, the newest "
+    "first: --set new.py --set old.py. If none fits, the saved ID or the folded cell was edited."
+)
 
 
 def run(args: Namespace) -> int:
@@ -18,18 +23,24 @@ def run(args: Namespace) -> int:
         raise ValueError("--id-column, --column and --replace are for a roster. Give --roster too.")
     roster = Roster(args.roster, args.id_column, args.replace) if args.roster else None
     out, details = _destinations(args)
-    named = load(args.set) if args.set else None
-    ours = {path.resolve() for path in (out, details, args.set, args.roster, args.feedback) if path}
+    named = [load(path) for path in args.set]
+    ours = {
+        path.resolve() for path in (out, details, *args.set, args.roster, args.feedback) if path
+    }
     results = mark_all(hand_ins(args.folder, ours - {args.folder.resolve()}), named)
     n_marked = sum(bool(result.problem_set) for result in results)
     if not n_marked:
         reasons = "".join(f"\n{sheet.printable(line)}" for line in _notes(results)[:10])
         raise ValueError(f"There are no notebooks in {args.folder} that can be marked.{reasons}")
-    roster_notes = _fill(roster, results, args.column) if roster else []
-    write_whole(details, sheet.table(results))
+    roster_notes = _fill(roster, results, named, args.column) if roster else []
+    write_keeping(details, sheet.table(results))
     print(f"Marked {n_marked} of {len(results)} files. Marks and remarks are in {details}.")
     if roster:
-        write_whole(out, roster.content())
+        kept = write_keeping(out, roster.content())
+        if kept and args.roster.resolve() != out.resolve():
+            print(
+                f'If you changed marks in it, mark again with --roster "{kept}" to carry them over.'
+            )
         print(f"Import {out} into the gradebook.")
     if args.feedback:
         feedback.write(args.feedback, results, roster_notes)
@@ -44,6 +55,11 @@ def _destinations(args: Namespace) -> tuple[Path, Path]:
     suffix = args.roster.suffix.lower() if args.roster else ".csv"
     out = args.out or Path(f"marks{suffix}")
     details = out.with_name(f"{out.stem}-details.csv") if args.roster else out
+    if args.roster and out.is_file() and not args.force:
+        raise ValueError(
+            f"{out} exists. Add --force to mark again: the old file is kept in {REPLACED}. "
+            f'To carry over marks that you changed in it, also give --roster "{out}".'
+        )
     for path in (out, details):
         check_out(path, args.force, [suffix, ".csv", ".txt", ""])
     if args.feedback and not args.feedback.exists():
@@ -54,17 +70,20 @@ def _destinations(args: Namespace) -> tuple[Path, Path]:
     return out, details
 
 
-def _fill(roster: Roster, results: list[Marks], column: str | None) -> list[str]:
-    sets = dict.fromkeys(result.problem_set for result in results if result.problem_set)
+def _fill(roster: Roster, results: list[Marks], named: list[ProblemSet], column: str) -> list[str]:
+    """The versions of a set share a column, whose title is that of the first one named."""
+    used = {result.problem_set.name: result.problem_set for result in results if result.problem_set}
+    sets = [next((one for one in named if one.name == name), used[name]) for name in used]
     if column and len(sets) > 1:
-        raise ValueError("The hand-ins are of several sets. Leave out --column, or give --set.")
+        raise ValueError("The hand-ins are of several sets. Leave out --column, or give one --set.")
     return [line for one in sets for line in roster.add(one, results, column or one.title)]
 
 
 def _notes(results: list[Marks]) -> list[str]:
-    return [
+    notes = [
         f"{'Marked' if result.problem_set else 'Not marked'}: {result.file}: {remark}"
         for result in results
         for remark in result.remarks
         if not result.problem_set or remark.startswith(WORTH_SAYING)
     ]
+    return [BOTH_VERSIONS, *notes] if any(OTHER_VERSION in note for note in notes) else notes

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import dis
+import hashlib
 import inspect
 import tempfile
 from typing import Any
@@ -11,9 +12,11 @@ import numpy as np
 
 from rosim.course.coursework.questions import Problem
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, form_of, from_source
+from rosim.course.coursework.written import asked
 
 OPENING = """from rosim.course.coursework.sets import ProblemSet as _Set, form as _form
-_set = _Set('', name={name!r}, term={term!r}, practice={practice})"""
+_set = _Set('', name={name!r}, term={term!r}, practice={practice})
+_set.asks = {asks!r}  # {edition}"""
 
 
 def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
@@ -23,10 +26,28 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     kept = [statement for statement in statements if _defines(statement) & needed]
     if not own.practice:
         _refuse_leaks(own, kept, needed, statements)
-    opening = OPENING.format(name=own.name, term=own.term, practice=bool(own.practice))
+    asks = {"forms": _forms(own), "written": asked(own)}
+    opening = OPENING.format(
+        name=own.name, term=own.term, practice=bool(own.practice), asks=asks, edition=edition(own)
+    )
     code = "\n".join([opening, *kept])
     _confirm(own, code)
     return code, sorted(set().union(*map(_defines, kept)) - {"_question"})
+
+
+def edition(own: ProblemSet) -> str:
+    """A label that changes with the numbers that students get, or the form of their answers."""
+    digest = hashlib.sha256(repr([_forms(own), _digests(own)]).encode())
+    return f"Edition {digest.hexdigest()[:8]}"
+
+
+def _forms(own: ProblemSet) -> list[tuple[int, int]]:
+    return [form_of(Problem(own, k + 1, "").exercise) for k in range(len(own.tasks))]
+
+
+def _digests(own: ProblemSet) -> list[str]:
+    ids = ["", *(f"s{i}" for i in range(20))]
+    return [Problem(own, k + 1, name).digest for k in range(len(own.tasks)) for name in ids]
 
 
 def _statements(own: ProblemSet, source: str) -> list[str]:
@@ -36,6 +57,7 @@ def _statements(own: ProblemSet, source: str) -> list[str]:
     numbers and its reference. In a set for marks, the form of the answer stands for the reference.
     """
     first_lines = [task.reference.__code__.co_firstlineno for task in own.tasks]
+    forms = dict(zip(first_lines, _forms(own), strict=True))
     statements = []
     node: Any
     for node in ast.parse(source).body:
@@ -48,8 +70,7 @@ def _statements(own: ProblemSet, source: str) -> list[str]:
             continue
         node.decorator_list = []
         numbers = next(ast.unparse(k.value) for k in decorators[0].keywords if k.arg == "numbers")
-        first = Problem(own, first_lines.index(decorators[0].lineno) + 1, "")
-        reference = node.name if own.practice else f"_form({form_of(first.exercise)})"
+        reference = node.name if own.practice else f"_form{forms[decorators[0].lineno]}"
         statements.append(ast.unparse(node))
         statements.append(f"_question = _set.question('', numbers={numbers})({reference})")
     return statements
@@ -78,7 +99,7 @@ def _uses(code: Any) -> set[str]:
 
 
 def _refuse_leaks(own: ProblemSet, kept: list[str], needed: set[str], every: list[str]) -> None:
-    """Students may get imports, single values, and functions that no reference uses.
+    """Students may get imports, and the single values and functions that no reference uses.
 
     Of a dict or any other object they would get all, and we cannot tell which parts are secret.
     """
@@ -90,10 +111,11 @@ def _refuse_leaks(own: ProblemSet, kept: list[str], needed: set[str], every: lis
         value = own.tasks[0].reference.__globals__.get(name)
         if name not in needed:
             raise ValueError(f"Students would get {name}. Set it in a statement of its own.")
-        if inspect.isfunction(value) and name in secret:
+        if name in secret:
             raise ValueError(
                 f"The numbers are made with {name}, which is part of an answer, so students must "
-                "not get it. Give numbers= a function of its own, with only what they may see."
+                "not get it. They can read all that numbers= uses. If it is no secret, write it "
+                "out inside the numbers= function."
             )
         if not inspect.isfunction(value) and not np.isscalar(value):
             raise ValueError(
@@ -109,12 +131,10 @@ def _answer_names(own: ProblemSet) -> set[str]:
 
 def _confirm(own: ProblemSet, code: str) -> None:
     """Refuse a copy that, away from the teacher's folder, gives other numbers than marking will."""
-    cases = [(k + 1, name) for k in range(len(own.tasks)) for name in ("", "s1", "s2", "s3")]
     cause = "The student's copy cannot make its numbers from the set's file alone"
     with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty), blaming(cause):
-        theirs = from_source(code)
-        found = [Problem(theirs, k, name).digest for k, name in cases]
-    if found != [Problem(own, k, name).digest for k, name in cases]:
+        found = _digests(from_source(code))
+    if found != _digests(own):
         raise ValueError(
             "The student's copy would give other numbers than marking does. Draw them only from "
             "`mine`, and make each value that they share in one statement at the file's top level."

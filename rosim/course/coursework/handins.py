@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from rosim.course.coursework.record import MAX_BYTES, parse_notebook
+from rosim.course.coursework.replacing import REPLACED
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
 CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")
@@ -33,7 +34,7 @@ def _in_folder(folder: Path, prefix: str, ours: set[Path]) -> Found:
         yield prefix.removesuffix("/"), "an empty folder"
     for entry in entries:
         path, name = folder / entry, prefix + entry
-        if Path(os.path.realpath(path)) in ours:
+        if entry == REPLACED or Path(os.path.realpath(path)) in ours:
             continue
         if path.is_dir() and path.is_symlink():
             yield name, "a link to a folder, which is not followed: copy the folder itself here"

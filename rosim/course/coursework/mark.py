@@ -2,26 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from rosim.course.checking.compare import is_number_list
 from rosim.course.coursework import written
 from rosim.course.coursework.handins import Found
 from rosim.course.coursework.questions import MAX_ID_LENGTH, Problem, id_key
 from rosim.course.coursework.record import Record, code_cells, dicts, joined, records
-from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
+from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files, form_of
 
 # The second argument of problem_set(1, student_id=...), and a text in either kind of quotes.
 ID_ARGUMENT = re.compile(r"problem_set\([^,()]*,\s*(?:student_id\s*=\s*)?([^,()]*)[,)]")
 IN_QUOTES = re.compile(r""""([^"]*)"|'([^']*)'""")
-OTHER_NUMBERS = "given other numbers than the set now makes"
+ID_CHANGED = "ID changed"
 NO_CHECKS = "no checks: not a problem set, or its outputs are cleared"
+OTHER_VERSION = "made from another version of the set, or edited"
 REASONS = {
     "unanswered": "No check recorded an answer that it could read.",
     "answered under another ID": "This check ran with another ID than the notebook's.",
     "damaged answer": "The saved answer is damaged.",
-    OTHER_NUMBERS: "Your copy gave you other numbers than the marker has. Ask your teacher.",
 }
 
 
@@ -34,7 +35,7 @@ class Marks:
     problem_set: ProblemSet | None = None
     marks: list[float] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
-    essays: list[str] = field(default_factory=list)
+    essays: list[written.Essay] = field(default_factory=list)
     file: str = ""
     counts: bool = True
 
@@ -43,7 +44,7 @@ class Marks:
         return id_key(self.student_id)
 
 
-def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
+def mark_all(found: Found, named: Sequence[ProblemSet]) -> list[Marks]:
     """Of several attempts the best counts: dates do not survive a download, and anyone can type
     a classmate's ID."""
     results, attempts = [], defaultdict(list)
@@ -52,10 +53,10 @@ def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
         result.file = name
         results.append(result)
         if result.problem_set and result.key:
-            attempts[result.problem_set, result.key].append(result)
+            attempts[result.problem_set.name, result.key].append(result)
     repeated = [group for group in attempts.values() if len(group) > 1]
     for group in repeated:
-        best = max(reversed(group), key=lambda r: (sum(r.marks), sum(map(bool, r.essays))))
+        best = max(reversed(group), key=_rank)
         for result in group:
             result.counts = result is best
             which = "this one counts" if result.counts else f"{best.file} counts"
@@ -63,51 +64,100 @@ def mark_all(found: Found, named: ProblemSet | None) -> list[Marks]:
     return results
 
 
-def mark_notebook(notebook: dict[str, Any], named: ProblemSet | None = None) -> Marks:
-    """Judge the last answer to each question, all against the one ID that the notebook chose."""
+def _rank(result: Marks) -> tuple[bool, float, int]:
+    """A notebook whose code names another ID is someone else's, so it never displaces one's own."""
+    is_own = not any(remark.startswith(ID_CHANGED) for remark in result.remarks)
+    return is_own, sum(result.marks), sum(bool(essay.answer) for essay in result.essays)
+
+
+def mark_notebook(notebook: dict[str, Any], named: Sequence[ProblemSet] = ()) -> Marks:
+    """Judge the last answer to each question, all against the one ID that the notebook chose.
+
+    Of several versions of its set, the first that fits it best is used.
+    """
     try:
         owner, last, remarks = _read(notebook, named)
     except ValueError as error:
         return Marks([str(error)], (_typed_id(code_cells(notebook)) or "")[:MAX_ID_LENGTH])
-    if named is None and type(owner.set) is int and str(owner.set) in bundled_files():
-        named = bundled(str(owner.set))
-    if named is None or not _belongs(owner, named):
+    if not named and type(owner.set) is int and str(owner.set) in bundled_files():
+        named = [bundled(str(owner.set))]
+    attempts = [_mark_by(one, owner, last) for one in named if _belongs(owner, one)]
+    if not attempts:
         which = f"{owner.set} {owner.term}".strip()
         return Marks([f"made from the set {which[:80]!r}, which --set does not name"], owner.id)
-    result = Marks(remarks, owner.id, named, essays=written.answers(named, notebook))
-    faults = defaultdict(list)
-    for number, task in enumerate(named.tasks, 1):
+    result = min(attempts, key=lambda attempt: attempt[0])[1]
+    if result.problem_set:
+        questions = written.asked(result.problem_set) if owner.written is None else owner.written
+        result.essays = written.answers(questions, notebook)
+        result.remarks[:0] = remarks
+    return result
+
+
+def _mark_by(own: ProblemSet, owner: Record, last: dict[int, Record]) -> tuple[list[int], Marks]:
+    """How badly this version fits the copy, and the marks, unless a misfit may have cost one."""
+    result, faults, misfits = Marks([], owner.id, own), defaultdict(list), []
+    for number, task in enumerate(own.tasks, 1):
         with blaming(f"Question {number} for the ID {owner.id}"):
-            right, reason = _judge(Problem(named, number, owner.id), last.get(number))
+            problem = Problem(own, number, owner.id)
+            right, reason = _judge(problem, last.get(number))
+            if not _fits(problem, owner, last.get(number)):
+                misfits.append(number)
         result.marks.append(task.marks if right else 0)
         result.reasons.append(REASONS.get(reason, reason))
         faults[reason].append(f"q{number}")
-    remarks += [f"{fault}: {' '.join(faults[fault])}" for fault in REASONS if fault in faults]
-    return result
+    result.remarks = [f"{fault}: {' '.join(faults[fault])}" for fault in REASONS if fault in faults]
+    if lost := [f"q{number}" for number in misfits if not result.marks[number - 1]]:
+        result = Marks([f"{OTHER_VERSION}: {' '.join(lost)}"], owner.id)
+    return [bool(lost), len(misfits), len(own.tasks) != len(owner.forms or own.tasks)], result
+
+
+def _fits(problem: Problem, owner: Record, record: Record | None) -> bool:
+    """Whether the copy gave these numbers, and asked for this form of answer and enough draws."""
+    if record and record.key == owner.key and record.numbers not in ("", problem.digest):
+        return False
+    if not owner.forms:
+        return True
+    count, draws = form_of(problem.exercise)
+    asked = owner.forms[problem.number - 1 : problem.number]  # Nothing, if the question is new.
+    return any(its_count == count and its_draws >= draws for its_count, its_draws in asked)
 
 
 def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
     """Whether a notebook can be handed in, and what a student may be told of it."""
     try:
-        owner, last, remarks = _read(notebook, None)
+        owner, last, remarks = _read(notebook, ())
     except ValueError as error:
         is_set = _typed_id(code_cells(notebook)) is not None
         return (False, [f"Remark: {error}."]) if is_set else (True, [])
-    key, result = id_key(owner.id), mark_notebook(notebook)
-    lines = [f"Problem set {owner.set} for {owner.id if key else 'no ID'}."]
+    result, gaps = mark_notebook(notebook), []
+    lines = [f"Problem set {owner.set} for {owner.id if owner.key else 'no ID'}."]
     if result.problem_set:
         each = ", ".join(f"q{i}: {mark:g}" for i, mark in enumerate(result.marks, 1))
         lines.append(f"Marks: {sum(result.marks):g} of {result.problem_set.total:g} ({each}).")
-        remarks = result.remarks
+        remarks, essays = result.remarks, result.essays
     else:
-        mine = [f"q{k}" for k in sorted(last) if id_key(last[k].id) == key]
+        essays = written.answers(owner.written or [], notebook)
+        forms = enumerate(owner.forms or [(0, 0)] * max(last, default=1), 1)
+        usable = {f"q{k}": _is_usable(last.get(k), owner, draws) for k, (_, draws) in forms}
+        mine = [name for name in usable if usable[name]]
         lines.append(f"Questions with a recorded answer: {', '.join(mine) or 'none'}.")
-    ready = not any(remark.startswith(("no ID", "ID changed")) for remark in remarks)
+        gaps = [name for name in usable if not usable[name]]
+        gaps += [repr(essay.title) for essay in essays if not essay.answer]
+    lines += [f"Words written for {x.title!r}: {len(x.answer.split())}." for x in essays]
+    if gaps:
+        remarks.append(f"no answer that can be marked, so nothing is earned for {', '.join(gaps)}")
+    ready = not gaps and not any(remark.startswith(("no ID", ID_CHANGED)) for remark in remarks)
     return ready, lines + [f"Remark: {remark}." for remark in remarks]
 
 
+def _is_usable(record: Record | None, owner: Record, draws: int) -> bool:
+    if record is None or record.key != owner.key or not isinstance(record.answer, dict):
+        return False
+    return is_number_list([n := record.answer.get("n", draws)]) and n >= draws
+
+
 def _read(
-    notebook: dict[str, Any], named: ProblemSet | None
+    notebook: dict[str, Any], named: Sequence[ProblemSet]
 ) -> tuple[Record, dict[int, Record], list[str]]:
     """The record that chose the ID, the last answer to each question, and remarks."""
     cells = code_cells(notebook)
@@ -117,14 +167,13 @@ def _read(
     if not sound:
         raise ValueError(remarks[0] if remarks else NO_CHECKS)
     # The last choice of an ID, or failing that the last record with one.
-    owner = max(
-        reversed(sound), key=lambda r: (_belongs(r, named), bool(id_key(r.id)), not r.question)
-    )
+    wanted = [record for record in sound if any(_belongs(record, one) for one in named)]
+    owner = max(reversed(wanted or sound), key=lambda r: (bool(r.key), not r.question))
     typed = _typed_id(cells)
-    if not id_key(owner.id):
+    if not owner.key:
         remarks.append("no ID: typed but not run" if typed else "no ID")
-    elif typed and id_key(typed) != id_key(owner.id):
-        remarks.append(f"ID changed to {typed[:MAX_ID_LENGTH]!r} but not run again")
+    elif typed and id_key(typed) != owner.key:
+        remarks.append(f"{ID_CHANGED} to {typed[:MAX_ID_LENGTH]!r} but not run again")
     answered = [record for record in sound if record.question and record.answer is not None]
     ours = [r for r in answered if (r.set, r.term) == (owner.set, owner.term)]
     if len(ours) < len(answered):
@@ -133,19 +182,17 @@ def _read(
     return owner, {int(r.question): r for r in ours if r.question}, remarks
 
 
-def _belongs(record: Record, named: ProblemSet | None) -> bool:
-    return named is None or (str(record.set), record.term) == (named.name, named.term)
+def _belongs(record: Record, own: ProblemSet) -> bool:
+    return (str(record.set), record.term) == (own.name, own.term)
 
 
 def _judge(problem: Problem, record: Record | None) -> tuple[bool, str]:
     if record is None:
         return False, "unanswered"
-    if id_key(record.id) != id_key(problem.student_id):
+    if record.key != id_key(problem.student_id):
         return False, "answered under another ID"
     is_sound = problem.exercise.could_have_read(record.answer)
     verdict = problem.exercise.judge(record.answer) if is_sound else None
-    if not verdict and record.numbers not in ("", problem.digest):
-        return False, OTHER_NUMBERS
     return bool(verdict), "damaged answer" if verdict is None else verdict.message
 
 

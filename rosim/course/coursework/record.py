@@ -9,7 +9,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rosim.course.coursework.questions import check_id
+from rosim.course.coursework.questions import check_id, id_key
 from rosim.course.coursework.sets import ProblemSet
 
 MIME = "application/vnd.rosim.answer+json"
@@ -30,16 +30,27 @@ class Record:
     answer: Any = None
     term: str = ""
     numbers: str = ""
+    forms: Any = None
+    """What the copy asks for, however the set changes later: each question's `form_of`."""
+    written: Any = None
+    """Likewise, each written question's title and wording."""
 
     @classmethod
     def of(cls, own: ProblemSet, student_id: str, **fields: Any) -> "Record":
         version, name = (1, int(own.name)) if own.is_bundled else (VERSION, own.name)
-        return cls(version, name, student_id, term=own.term, **fields)
+        return cls(version, name, student_id, term=own.term, **own.asks, **fields)
+
+    @property
+    def key(self) -> str:
+        return id_key(self.id)
 
     def as_output(self, shown: str) -> dict[str, Any]:
         """The record rides in the HTML too, since an editor may drop a type it does not know."""
-        hidden = html.escape(json.dumps(asdict(self)))
-        return {MIME: asdict(self), "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}
+        fields = asdict(self)
+        if self.forms is None:
+            del fields["forms"], fields["written"]
+        hidden = html.escape(json.dumps(fields))
+        return {MIME: fields, "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}
 
 
 def parse_notebook(content: bytes) -> dict[str, Any]:
@@ -83,7 +94,15 @@ def _parse(fields: Any) -> Record | None:
     except (TypeError, ValueError):
         return None
     named = type(record.set) in (int, str) and isinstance(record.term, str)
-    return record if named and record.question in (None, *range(1, 1000)) else None
+    sound = named and _is_pairs(record.forms, int) and _is_pairs(record.written, str)
+    return record if sound and record.question in (None, *range(1, 1000)) else None
+
+
+def _is_pairs(items: Any, kind: type) -> bool:
+    def is_pair(item: Any) -> bool:
+        return isinstance(item, list | tuple) and list(map(type, item)) == [kind, kind]
+
+    return items is None or (isinstance(items, list) and all(map(is_pair, items)))
 
 
 def _json(text: str | bytes) -> Any:

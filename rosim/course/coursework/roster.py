@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from pathlib import Path
 from statistics import mode
 from typing import Any
@@ -13,6 +14,10 @@ from rosim.course.coursework.sets import ProblemSet
 from rosim.tables.text import decode, first_lines, separator
 
 POINTS = "Points Possible"  # Canvas has this row above its students.
+KEPT = (
+    "The feedback says that a kept mark counts. To take ours for one student, empty their cell in "
+    "the roster. --replace takes ours for all, and so undoes your own adjustments."
+)
 
 
 class Roster:
@@ -48,37 +53,52 @@ class Roster:
 
     def add(self, problem_set: ProblemSet, results: list[Marks], column: str) -> list[str]:
         """Fill the column, adding it if need be. Returns what the teacher should know."""
-        marked = [r for r in results if r.key and r.problem_set is problem_set]
-        marks = {r.key: f"{sum(r.marks):g}" for r in marked if r.counts}
+        marked = [r for r in results if r.problem_set and r.problem_set.name == problem_set.name]
+        marks = {r.key: r for r in marked if r.key and r.counts}
+        totals = sorted({f"{r.problem_set.total:g}" for r in marked if r.problem_set})
         unmarked = {r.key: "Could not be marked" for r in results if r.key and not r.problem_set}
         ids = self._match(set(marks)) if self.id_index is None else self.id_index
+        new = ""
         if (index := self._find(column)) is None:
-            index = len(self.header)
+            index, new = len(self.header), "new "
             self.header.append(column)
             for row in self.body:
                 row.append(f"{problem_set.total:g}" if POINTS in row[0] else "")
         if index == ids:
             raise ValueError(f"{column!r} holds the IDs. Name another --column for the marks.")
         lines = [
-            f"Marks out of {problem_set.total:g} are in the column {self.header[index]!r}, "
-            f"matched by {self.header[ids]!r}."
+            f"Marks out of {' or '.join(totals)} are in the {new}column "
+            f"{self.header[index]!r}, matched by {self.header[ids]!r}."
         ]
-        for row in (row for row in self.body if POINTS not in row[0] and (row[0] or row[ids])):
+        known = Counter(id_key(row[ids]) for row in self.body)
+        for row in (row for row in self.body if row[0] or row[ids]):
             who = " ".join(dict.fromkeys([*row[:2], row[ids]]))
-            mark = marks.get(key := id_key(row[ids]))
             old = re.sub(r"(\.\d*[1-9])0*$|\.0*$", r"\1", row[index].strip().replace(",", "."))
-            if mark is None:
+            result = marks.get(key := id_key(row[ids]))
+            if POINTS in row[0]:
+                if [old] != totals:
+                    lines.append(f"Its {POINTS} is {old}, and the marks are not scaled.")
+                continue
+            if result is None:
                 lines.append(f"{unmarked.get(key, 'Handed in nothing under their ID')}: {who}")
-            elif old in ("", "-", "Needs Grading", mark):
+                continue
+            if known[key] > 1:
+                lines.append(f"{known[key]} rows have this ID, so check whose mark it is: {who}")
+            mark = f"{sum(result.marks):g}"
+            if old in ("", "-", "Needs Grading", mark):
                 row[index] = mark
             elif self.replace:
                 lines.append(f"Replaced the mark {row[index]} by {mark}: {who}")
                 row[index] = mark
             else:  # It may hold a penalty, or the marks for written answers.
-                lines.append(f"Kept the mark {row[index]}, which --replace makes {mark}: {who}")
-        known = {id_key(row[ids]) for row in self.body}
-        strangers = [result for result in marked if result.key not in known]
-        return lines + [f"The ID {r.student_id!r} matches no one: {r.file}" for r in strangers]
+                lines.append(f"Kept the mark {row[index]}, where ours is {mark}: {who}")
+                result.remarks.append("the gradebook has another total, and that one counts")
+        lines += [KEPT] if any(line.startswith("Kept") for line in lines) else []
+        return lines + [
+            f"The ID {r.student_id!r} matches no one. Enter its mark by hand: {r.file}"
+            for r in marks.values()
+            if r.key not in known
+        ]
 
     def content(self) -> bytes:
         csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)

@@ -46,6 +46,8 @@ class ProblemSet:
     tasks: list[Task] = field(default_factory=list, init=False)
     essays: list[Task] = field(default_factory=list, init=False)
     is_bundled: bool = field(default=False, init=False)
+    asks: dict[str, Any] = field(default_factory=dict, init=False)
+    """In a student's copy, the `forms` and `written` of its records."""
 
     def __post_init__(self) -> None:
         if not (self.name and isinstance(self.name, str) and isinstance(self.term, str)):
@@ -77,14 +79,14 @@ class ProblemSet:
         return sum(task.marks for task in self.tasks)
 
 
-def form(*, draws: int = 0, count: int = 0) -> Callable[..., Exercise]:
+def form(count: int = 0, draws: int = 0) -> Callable[..., Exercise]:
     """What stands for a reference in a set for marks. It can read an answer, but not judge it."""
-    return lambda **_: Draws(lambda rng, n: [0] * n, n=draws) if draws else Exact([0] * count)
+    return lambda **_: Exact([0] * count) if count else Draws(lambda rng, n: [0] * n, n=draws)
 
 
-def form_of(exercise: Any) -> str:
-    """The argument of `form` that reads this exercise's answers."""
-    return f"draws={exercise.n}" if isinstance(exercise, Draws) else f"count={exercise.size}"
+def form_of(exercise: Any) -> tuple[int, int]:
+    """How many numbers an answer has (0 if it is the draws), and how many draws go into it."""
+    return 0 if isinstance(exercise, Draws) else exercise.size, int(getattr(exercise, "n", 0))
 
 
 def from_source(source: str) -> ProblemSet:

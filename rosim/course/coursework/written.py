@@ -1,14 +1,24 @@
 """Written questions: their cells in the student's copy, and finding the answers again."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from rosim.course.coursework.record import dicts, joined
 from rosim.course.coursework.sets import ProblemSet
 
 PLACEHOLDER = "*Double-click here and write two or three sentences.*"
 ANSWER_BELOW = "<!-- Written answer {} goes below this line. -->"
-END_OF_PROMPT = re.compile(r"\*Marks: .*, given by your teacher\.\*|(?=<!-- Written answer)")
+OURS = re.compile(r"\*Marks: \S+, given by your teacher\.\*|<!-- Written answer \d+ .*?-->")
+
+
+class Essay(NamedTuple):
+    """A question as the student's copy asked it. It `is_lost` if no cell of it was left."""
+
+    title: str
+    wording: str
+    answer: str
+    is_lost: bool
 
 
 def prompt_cells(problem_set: ProblemSet) -> list[str]:
@@ -20,20 +30,33 @@ def prompt_cells(problem_set: ProblemSet) -> list[str]:
     return cells
 
 
-def answers(problem_set: ProblemSet, notebook: dict[str, Any]) -> list[str]:
-    """Whatever was typed under each prompt. Editors rewrite cells' ids, so we go by text."""
-    found: list[list[str]] = [[] for _ in problem_set.essays]
-    current: list[str] = []
+def asked(problem_set: ProblemSet) -> list[tuple[str, str]]:
+    return [(task.title, task.wording) for task in problem_set.essays]
+
+
+def answers(questions: Sequence[tuple[str, str]], notebook: dict[str, Any]) -> list[Essay]:
+    """All that we did not write, from each question's cell to the next one's.
+
+    Editors rewrite cells' ids, so we go by the heading or the marker, whichever is left.
+    """
+    found: dict[int, list[str]] = {}
+    loose: list[str] = []  # What follows the last check, before any question's cell.
+    current = loose
     for cell in dicts(notebook["cells"]):
         source = joined(cell.get("source"))
+        signs = [
+            (source.split("\n")[0] == f"## {title}", ANSWER_BELOW.format(k + 1) in source)
+            for k, (title, _) in enumerate(questions)
+        ]
         if source.startswith("## Handing in"):
             current = []
-        for k, task in enumerate(problem_set.essays):
-            line = ANSWER_BELOW.format(k + 1)
-            if line in source:
-                current, source = found[k], END_OF_PROMPT.split(source, 1)[1].replace(line, "")
-            elif source.startswith(f"## {task.title}\n") and "<!--" not in source:
-                # Version 0.1.0 wrote no such line. Its prompt is a heading and one paragraph.
-                current, source = found[k], "".join(source.split("\n\n", 2)[2:])
-        current.append(source.replace(PLACEHOLDER, "").strip())
-    return ["\n\n".join(filter(None, texts)) for texts in found]
+        elif any(map(any, signs)):
+            k = max(range(len(signs)), key=lambda k: (signs[k], k not in found))
+            current, (title, wording) = found.setdefault(k, []), questions[k]
+            for line in [f"## {title}", *wording.splitlines()]:
+                source = source.replace(line.strip(), "", 1)
+        current.append(OURS.sub("", source).replace(PLACEHOLDER, "").strip())
+        if current is loose and cell.get("cell_type") == "code":
+            loose.clear()
+    texts = {k: "\n\n".join(filter(None, parts)) for k, parts in ({0: loose} | found).items()}
+    return [Essay(*pair, texts.get(k, ""), k not in found) for k, pair in enumerate(questions)]

@@ -210,6 +210,54 @@ def test_marks_are_not_overwritten_unasked(mark, tmp_path, capsys):
     assert "--force" in capsys.readouterr().err
     assert out.read_text() == "adjusted by hand"
     assert list(mark({}, "--force")) == ["a.ipynb"]
+    mark({}, "--force")
+    assert [x.read_text() for x in tmp_path.glob("rosim-replaced/*")] == ["adjusted by hand"]
+
+
+def test_kept_files_are_no_hand_ins(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("a.ipynb").write_bytes(FIXTURE.read_bytes())
+    Path("marks.csv").write_text("adjusted by hand")
+    assert main(["mark", ".", "--force"]) == main(["mark", ".", "--force"]) == 0
+    assert capsys.readouterr().out.count("Marked 1 of 1") == 2
+
+
+def test_marking_again_loses_nothing_that_the_teacher_wrote_on_a_page(mark, tmp_path, capsys):
+    pages = tmp_path / "pages/students"
+    names = ("same", "changed", "gone")
+    mark({name: handed_in(name) for name in names}, "--feedback", str(pages.parent))
+    for name in (*names, "own"):
+        with (pages / f"for-{name}.html").open("a") as page:
+            page.write("Well done.")
+    again = {"changed": handed_in("CHANGED"), "gone": b""}
+    mark(again, "--feedback", str(pages.parent), "--force")
+    commented = {x.name for x in pages.parent.rglob("*.html") if b"Well done." in x.read_bytes()}
+    assert commented == {"for-same.html", "for-changed-1.html", "for-gone.html", "for-own.html"}
+    assert b"CHANGED" in (pages / "for-changed.html").read_bytes()
+    said = capsys.readouterr().out
+    assert all(name in said for name in commented - {"for-same.html"})
+    assert not (pages.parent / "rosim-replaced").exists()
+
+
+@pytest.mark.parametrize("name", ["a.ipynb", "z.ipynb"])
+@pytest.mark.parametrize("owners_total", [3, 2])
+def test_a_classmates_copy_never_displaces_the_owners(name, owners_total, mark, tmp_path):
+    own, copied = handed_in(), handed_in()
+    record.code_cells(copied)[1]["source"] = 'mine = rosim.problem_set(1, student_id="s1016")'
+    if owners_total == 2:
+        records(own)[1]["answer"] = None
+    for files in ({name: copied}, {"m.ipynb": own}):
+        rows = mark(files, "--feedback", str(tmp_path / "pages"), "--force")
+        assert b"s1016" not in (tmp_path / "pages/students/for-s1001.html").read_bytes()
+    assert rows["m.ipynb"]["remarks"].endswith("this one counts")
+
+
+@pytest.mark.parametrize("field", ["forms", "written"])
+@pytest.mark.parametrize("junk", [0, "ab", {"ab": 1}, [[1]], [[1, "a"]], ["ab"]])
+def test_a_damaged_account_of_the_copy_is_a_damaged_record(field, junk):
+    notebook = handed_in()
+    records(notebook)[0][field] = junk
+    assert "a record is damaged" in mark_notebook(notebook).remarks
 
 
 @pytest.mark.parametrize(("folder", "words"), [("missing", "not a folder"), (".", "no notebooks")])

@@ -10,13 +10,14 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from rosim.course.commands.cli import main
-from rosim.course.coursework.mark import readiness
+from rosim.course.coursework.mark import mark_notebook, readiness
 from rosim.course.coursework.record import MIME
+from rosim.course.coursework.sets import from_source
 from rosim.course.coursework.written import PLACEHOLDER
 
 SET = '''
 import numpy as np
-from rosim.course.checking import Draws, Exact, Mistake
+from rosim.course.checking import Draws, Estimate, Exact, Mistake
 from rosim.course.coursework import ProblemSet
 
 SET = ProblemSet("Week 3", name="week3", term="Spring", setup="import numpy as np, rosim")
@@ -103,13 +104,19 @@ def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(hand_in, capsy
     said = capsys.readouterr().out
     assert "holds only: MOST, numbers." in said
     assert "Warning" not in said
-    assert not re.search("SECRET|Draws|Exact|solve|missing|normal", Path("week3.ipynb").read_text())
-    right, wrong = hand_in("s1", RIGHT), hand_in("s2", ["np.arange(500)", "0"])
+    assert not re.search(
+        "SECRET|Draws|Estimate|Exact|solve|missing|normal", Path("week3.ipynb").read_text()
+    )
+    right, wrong = hand_in("s1", RIGHT), hand_in("s2", ["np.arange(500)", "0"], "By chance.")
     assert verdicts(right) == verdicts(wrong)
     assert all("Recorded" in text for text in verdicts(right))
     assert readiness(wrong) == (
         True,
-        ["Problem set week3 for s2.", "Questions with a recorded answer: q1, q2."],
+        [
+            "Problem set week3 for s2.",
+            "Questions with a recorded answer: q1, q2.",
+            "Words written for 'Why?': 2.",
+        ],
     )
     few, pair = verdicts(hand_in("s3", ["np.arange(50)", "1, 2"]))
     assert "Hand in 500 draws" in few
@@ -151,11 +158,9 @@ def test_a_check_with_no_id_does_not_promise_marks(hand_in):
     assert ["type your ID" in text for text in verdicts(hand_in(" ", RIGHT))] == [True, True]
 
 
-def test_changed_numbers_are_reported_and_another_term_is_not_marked(hand_in, capsys):
+def test_another_term_is_not_marked(hand_in):
     assign()
     spring = hand_in("s1", RIGHT)
-    assert "other numbers" in mark(SET.replace("whole(1, ", "whole(900, "))[0]["remarks"]
-    assert "other numbers than the set now makes: q2" in capsys.readouterr().out
     assign(autumn := SET.replace("Spring", "Autumn"))
     given = [
         re.findall(r"numbers&quot;: &quot;(\w+)", str(x)) for x in (spring, hand_in("s1", RIGHT))
@@ -164,6 +169,116 @@ def test_changed_numbers_are_reported_and_another_term_is_not_marked(hand_in, ca
     old, new = mark(autumn)
     assert (old["total"], new["total"]) == ("", "2.5")
     assert "week3 Spring" in old["remarks"]
+
+
+ESTIMATE = "Estimate(lambda rng, n: rng.normal(x + SECRET, 1, n), n={})"
+EXACT = "Exact(x + SECRET, within=0.1)"
+THIRD = """
+@SET.question("More", numbers=lambda mine: {"x": mine.whole(1, MOST)})
+def more(x):
+    "Repeat `q.x`."
+    return Exact(x)
+"""
+CHANGES = {
+    "numbers": (SET, SET.replace("whole(1, ", "whole(900, "), RIGHT, RIGHT),
+    "draws": (SET, SET.replace("n=500", "n=600"), RIGHT, [RIGHT[0].replace("5", "6"), RIGHT[1]]),
+    "count": (
+        SET,
+        SET.replace(EXACT, "Exact((x, 1))").replace(", solution=solve", ""),
+        RIGHT,
+        [RIGHT[0], "q2.x, 1"],
+    ),
+    "question": (SET, SET + THIRD, RIGHT, [*RIGHT, "q3.x"]),
+    "precision": (
+        SET.replace(EXACT, ESTIMATE.format(100)),
+        SET.replace(EXACT, ESTIMATE.format(5000)),
+        [RIGHT[0], "q2.x + 7.15"],
+        RIGHT,
+    ),
+}
+
+
+@pytest.mark.parametrize("practice", ["False", "True"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(
+    change, practice, hand_in, capsys
+):
+    *sources, old_answers, new_answers = CHANGES[change]
+    old, new = (source.replace("term=", f"practice={practice}, term=") for source in sources)
+    Path("old.py").write_text(old.replace("Week 3", "Old title"), "utf-8")
+    Path("class.csv").write_text("id\ns1\ns2\n")
+    assign(old)
+    hand_in("s1", old_answers)
+    assign(old.replace("totl", "total").replace("label", "tag"))
+    assert "old copy gave" not in capsys.readouterr().out
+    assign(new)
+    assert "old copy gave" in capsys.readouterr().out
+    hand_in("s2", new_answers)
+    full = f"{from_source(new).total:g}"
+    assert [row["Week 3"] for row in mark(new, "--roster", "class.csv")] == ["", full]
+    assert "--set new.py --set old.py" in capsys.readouterr().out
+    both = mark(new, "--roster", "marks.csv", "--set", "old.py", "--feedback", "pages")
+    assert [row["Week 3"] for row in both] == ["2.5", full]
+    assert main(["mark", "in", "--set", "old.py", "--set", "week3.py", "--out", "b.csv"]) == 0
+    rows = csv.DictReader(Path("b.csv").read_text("utf-8-sig").splitlines())
+    assert [row["total"] for row in rows] == ["2.5", full]
+
+
+def test_asking_for_fewer_draws_needs_no_old_file(hand_in):
+    assign()
+    hand_in("s1", [RIGHT[0], "0"])
+    assert mark(SET.replace("n=500", "n=400"))[0]["total"] == "2"
+
+
+def test_a_handout_that_was_edited_is_kept():
+    Path("week3.ipynb").write_text("My edits")
+    assign()
+    assert Path("rosim-replaced/week3-1.ipynb").read_text() == "My edits"
+
+
+def test_a_written_answer_stays_with_the_question_that_was_asked(hand_in):
+    assign()
+    hand_in("s1", RIGHT, "By chance.")
+    mark(SET.replace("SET.written", "SET.written('New', 'Biased?')\nSET.written"), "--feedback=p")
+    page = Path("p/class.html").read_text("utf-8")
+    assert re.search(r"(?s)<h2>Why\?</h2>.*<td>By chance\.</td>", page)
+    assert "Biased?" not in page
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "^",
+        r"(?=\*Marks)",
+        "(?=<!--)",
+        "$",
+        "Say why.*",
+        "(?s)Say why.*",
+        "(?s).*(?=<!--)",
+        "(?s).+",
+    ],
+)
+def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old, hand_in):
+    assign()
+    notebook = hand_in("s1", RIGHT)
+    ready, lines = readiness(notebook)
+    assert not ready
+    assert lines[-1].endswith("nothing is earned for 'Why?'.")
+    notebook.cells[-3].source = re.sub(old, "By chance.\n", notebook.cells[-3].source, count=1)
+    (essay,) = mark_notebook(notebook, [from_source(SET)]).essays
+    assert (essay.answer, essay.is_lost) == ("By chance.", old == "(?s).+")
+    assert readiness(notebook)[0]
+
+
+@pytest.mark.parametrize(
+    ("answers", "gaps"),
+    [(["np.arange(50)", "1"], "q1"), ([RIGHT[0], "'7'"], "q2"), (["...", "1, 2"], "q1, q2")],
+)
+def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps, hand_in):
+    assign()
+    ready, lines = readiness(hand_in("s1", answers, "By chance."))
+    assert not ready
+    assert lines[-1].endswith(f"nothing is earned for {gaps}.")
 
 
 def test_a_notebook_never_names_the_sets_file(hand_in, capsys):
@@ -210,6 +325,7 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
         ("mine.whole(1, MOST)", "np.random.default_rng().random()", "only from `mine`"),
         ("mine.whole(1, MOST)", "totals(mine.whole(1, 9), '').n", "students must not get"),
         ("MOST = max(", "KEY, MOST = 7, max(", "Students would get KEY"),
+        ("mine.whole(1, MOST)", "SECRET + mine.whole(1, MOST)", "students must not get"),
         ('name="week3"', 'name="1"', "Choose another name"),
         ("9000", "len(open('week3.py').readlines()) * 99", "file alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),

@@ -37,13 +37,15 @@ def test_the_numbers_are_the_releases():
 @pytest.mark.parametrize("typed", ["", "The legs' errors partly cancel."])
 def test_a_written_answer_in_the_releases_notebook_is_found(typed):
     texts = [
-        "## In your own words\n\nFind the central 95% interval of each leg in question 5.",
+        "## In your own words\n\nFind the central 95% interval of each leg in question 5, and add "
+        "up the three lower ends and the three upper ends. Why is that interval wider than yours? "
+        "The check cannot mark this, but your teacher may read it.",
         typed or "*Double-click here and write two or three sentences.*",
         "## Handing in\n\n1. From the Kernel menu choose",
     ]
     cells = CASES["1-s1001-right"]["notebook"]["cells"]
     notebook = {"cells": cells + [{"cell_type": "markdown", "source": text} for text in texts]}
-    assert mark_notebook(notebook).essays == [typed]
+    assert [essay.answer for essay in mark_notebook(notebook).essays] == [typed]
 
 
 def test_the_fourth_sets_numbers_never_change():

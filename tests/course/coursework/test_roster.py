@@ -1,6 +1,7 @@
 """Rosters made after the gradebooks' documented formats. None is a real export."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,7 @@ def test_the_same_file_comes_back_with_marks(text, encoding, newline, suffix, jo
     assert Path(f"marks{suffix}").read_bytes() == "".join(parts).encode(encoding)
     lines = capsys.readouterr().out.splitlines()
     assert ["Okoro" in line for line in lines if line.startswith("Handed in nothing")] == [True]
-    assert "The ID 's9' matches no one: b.ipynb" in lines
+    assert "The ID 's9' matches no one. Enter its mark by hand: b.ipynb" in lines
     assert "a.ipynb,s1001,1,1,1,0,1,0,3" in Path("marks-details.csv").read_text("utf-8-sig")
 
 
@@ -99,8 +100,10 @@ def test_a_roster_that_cannot_be_used_is_explained(content, options, words, join
 )
 def test_a_mark_that_the_teacher_entered_is_kept_until_they_ask(old, kept, join, capsys):
     roster = f"name;id;HW\nBo;s1001;{old}\n".encode()
-    assert join(roster, "--column", "HW") == 0
-    assert ("which --replace makes 3" in capsys.readouterr().out) == kept
+    assert join(roster, "--column", "HW", "--feedback", "pages") == 0
+    said = capsys.readouterr().out
+    assert ("where ours is 3" in said) == ("empty their cell" in said) == kept
+    assert ("that one counts" in Path("pages/students/for-s1001.html").read_text("utf-8")) == kept
     assert Path("marks.csv").read_text().endswith(f";{old if kept else 3}\n")
     assert join(roster, "--column", "HW", "--force", "--replace") == 0
     assert Path("marks.csv").read_text().endswith(";3\n")
@@ -112,3 +115,34 @@ def test_a_hand_in_that_cannot_be_marked_is_not_called_missing(join, capsys):
     assert join(b"id\ns1001\ns2\n") == 0
     assert "Could not be marked: s2" in capsys.readouterr().out
     assert Path("marks.csv").read_text().endswith("s2,\n")
+
+
+def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, capsys):
+    roster, edited = b"id,HW\ns1001,\ns9,\n", b"id,HW\ns1001,2.5\ns9,\n"
+    command = ["mark", "in", "--column", "HW", "--force", "--roster"]
+    assert join(roster, "--column", "HW") == 0
+    Path("marks.csv").write_bytes(edited)
+    assert join(roster, "--column", "HW") == 1
+    assert '--roster "marks.csv"' in capsys.readouterr().err
+    assert main([*command, "class.csv"]) == 0
+    kept = Path("rosim-replaced/marks-1.csv")
+    assert f'--roster "{kept}"' in capsys.readouterr().out
+    assert kept.read_bytes() == edited
+    for name in (str(kept), "marks.csv"):
+        assert main([*command, name]) == 0
+        assert Path("marks.csv").read_bytes() == b"id,HW\ns1001,2.5\ns9,0\n"
+
+
+@pytest.mark.parametrize(
+    ("roster", "words"),
+    [
+        ("name,id,Hw1\nBo,s1001,\n", "the new column 'HW'"),
+        ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "Points Possible is 10"),
+        ("name,id,HW\nAl,s1001,\nBo,S1001,\n", "2 rows have this ID"),
+    ],
+)
+def test_an_odd_roster_is_remarked_on(roster, words, join, capsys):
+    assert join(roster.encode(), "--column", "HW") == 0
+    assert words in capsys.readouterr().out
+    assert join(b"name,id,HW\nPoints Possible,,5.00\nBo,s1001,\n", "--column=HW", "--force") == 0
+    assert not re.search("new column|Possible|rows have", capsys.readouterr().out)
