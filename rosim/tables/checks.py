@@ -58,9 +58,9 @@ def check_quotes(table: pd.DataFrame) -> None:
                 raise ValueError(f"Row {row} swallows others. Remove its stray quotation mark.")
 
 
-def named(rows: Sequence) -> str:
-    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows[:5])}{more}"
+def named(rows: Sequence, most: int = 5) -> str:
+    more = f" and {len(rows) - most:,} more" if len(rows) > most else ""
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows[:most], most)}{more}"
 
 
 def _without(table: pd.DataFrame, rows: Sequence) -> pd.DataFrame:
@@ -79,7 +79,7 @@ def _totals_in(table: pd.DataFrame, may_drop: bool) -> list:
             return dropped
         if not (is_sure and may_drop):
             raise ValueError(
-                f"The numbers in {named(rows)} seem to be totals, means or the like of other rows. "
+                f"The numbers in {named(rows, 60)} seem to be totals or means of other rows. "
                 "Delete all such rows. If every row is an observation, pass find_totals=False."
             )
         table = _without(table, rows)

@@ -1,5 +1,6 @@
 """Whether rows equal a statistic of other rows, and how easily that happens by luck."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ class Numbers:
         first = np.asarray(numeric.iloc[:, 0])
         huge = np.flatnonzero(first > 100 * pd.Series(first[:ENDS]).abs().mean())[:HUGE]
         places = np.unique(np.r_[:ENDS, n - ENDS : n, huge, huge + 1].clip(0, n - 1))
-        self.rows = table.iloc[places]
+        self.rows, self._is_late = table.iloc[places], places > n / 2
         self.gaps = self.rows.isna().to_numpy()
         x = numeric.iloc[places].to_numpy(float, na_value=np.nan)
         self.x = np.where(np.isfinite(x), x, np.nan)
@@ -49,6 +50,27 @@ class Numbers:
         miss = np.where(from_mean < 0.51, from_mean, from_sum)
         return np.where((miss < slack.clip(0.51)) & (count > 1), miss, np.inf)
 
+    def ways_among(self, known: np.ndarray) -> np.ndarray:
+        """How many values are known, for each row that has one of them first. Else infinite."""
+        is_known = abs(known - self.x[:, :1]) < 0.51 * self.step[:, :1]
+        return np.where(is_known.any(axis=1), known.shape[-1], np.inf)
+
+    def ways_among_groups(self, table: pd.DataFrame, by: Hashable) -> np.ndarray:
+        """The same for the sums and means of a row's own group above or below it, or of another."""
+        labels, x = self.rows[by], table.select_dtypes("number").iloc[:, 0]
+        groups = x.groupby(table[by], observed=True).agg(["sum", "count"]).astype(float)
+        groups = groups[groups.index.isin(labels)]
+        own = pd.DataFrame({"sum": self.x[:, 0], "count": np.isfinite(self.x[:, 0])}, dtype=float)
+        by_label = own.fillna(0).groupby(labels.to_numpy())
+        whole = groups.reindex(labels).to_numpy()
+        unseen = (whole - by_label.transform("sum").to_numpy()) * self._is_late[:, None]
+        down_to = by_label.cumsum().to_numpy() + unseen
+        sides = _sums_and_means(np.stack([down_to - own.to_numpy(), whole - down_to], axis=1))
+        others = _sums_and_means(groups[groups["count"] > 1].to_numpy())
+        ways = np.minimum(self.ways_among(sides), self.ways_among(others))
+        is_constant = by_label["sum"].transform("nunique") == 1  # Then every row is the mean.
+        return np.where(is_constant & labels.duplicated(keep=False).to_numpy(), np.inf, ways)
+
     def luck(self, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
         """For each cell, the chance that one more row like those in its run has just this value."""
         n, total, squares = self._powers[:, stop] - self._powers[:, start]
@@ -60,11 +82,20 @@ class Numbers:
         by_curve *= self._same_step[rows]
         in_run = self._n_equal(rows, start[:, None], stop[:, None]) / n.clip(1)
         in_all = (self._n_equal(rows, 0, len(self.x)) - 1) / len(self.x)
+        if rows.tolist() == [0, len(self.x) - 1]:  # One total may stand at both ends.
+            in_all -= (self.x[0] == self.x[-1]) / len(self.x)
         return np.where(n > 1, np.max([by_curve, in_run, in_all], axis=0), 1)
 
     def _n_equal(self, rows: np.ndarray, start: Any, stop: Any) -> np.ndarray:
         kind = self._kind[rows]
         return self._keys.searchsorted(kind + stop) - self._keys.searchsorted(kind + start)
+
+
+def _sums_and_means(totals: np.ndarray) -> np.ndarray:
+    """From pairs of a sum and a count. One row is no group."""
+    sums, counts = np.moveaxis(totals, -1, 0)
+    sums = np.where(counts > 1, sums, np.nan)
+    return np.concatenate([sums, sums / counts.clip(1)], axis=-1)
 
 
 def _running_totals(column: pd.Series, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from rosim.tables.luck import ENDS, Numbers
+from rosim.tables.luck import Numbers
 
 FOOT, COLUMNS, LEVELS = 6, 12, 12
 """How far we look: summaries at one end, columns, and degrees of standing out."""
@@ -41,7 +41,8 @@ def summary_rows(table: pd.DataFrame) -> tuple[list, bool]:
             return numbers.rows.index[fit].tolist(), True
     trials = [*_compare_with_groups(numbers, table), *_compare_loosely(numbers, feet)]
     trials += [_compare(numbers, rows, picked=True) for rows in _best_fitting(numbers)]
-    for choice in dict.fromkeys(map(tuple, chain(feet, heads, _standing_out(numbers)))):
+    both = [(*head, *foot) for head in heads[:2] for foot in feet[:2] if len(head) < foot.start]
+    for choice in dict.fromkeys(map(tuple, chain(feet, heads, both, _standing_out(numbers)))):
         trials += [_compare(numbers, np.array(choice, int), below) for below in (False, True)]
     found = [(luck / _limit(numbers, fit), fit.tolist()) for luck, fit in trials if luck <= 1]
     score, rows = min(found, default=(1, []))
@@ -80,42 +81,48 @@ def _compare(
     numbers: Numbers, rows: np.ndarray, with_below: bool = False, picked: bool = False
 ) -> Trial:
     """Compare each row with the nearest run. Rows that were `picked` for fitting prove less."""
-    edges = np.r_[-1, rows, len(numbers.x)]
-    is_run = np.diff(edges) > 1
-    starts, stops = edges[:-1][is_run] + 1, edges[1:][is_run]
-    run = starts.searchsorted(rows) - (not with_below)
-    has_run = (run >= 0) & (run < len(starts))
-    compared = rows[has_run], starts[run[has_run]], stops[run[has_run]]
+    compared = _with_runs(numbers, rows, with_below)
     luck, fit = _in_all(numbers, compared, (2 * numbers.misses(*compared)).clip(1))
     return luck * float(len(numbers.x)) ** (len(fit) * picked), fit
 
 
 def _compare_loosely(numbers: Numbers, feet: list[range]) -> Iterator[Trial]:
     """Compare the foot of the first column with all else that people write there."""
-    for foot in feet:
-        if _limit(numbers, np.array(foot)) >= NAMED:
-            body = pd.Series(numbers.x[: foot.start, 0])
-            known = body.agg(["sum", "mean", "median", "std", "min", "max", "count"])
-            yield _look_up(numbers, foot, known.to_numpy())
+    for rows in map(np.array, feet):
+        if _limit(numbers, rows) >= NAMED:
+            body = pd.Series(numbers.x[: rows[0], 0])
+            known = body.agg(["sum", "mean", "median", "std", "min", "max", "count"]).to_numpy()
+            ways = numbers.ways_among(known)[rows]
+            yield _in_all(numbers, _with_runs(numbers, rows), 2 * ways[:, None])
 
 
 def _compare_with_groups(numbers: Numbers, table: pd.DataFrame) -> Iterator[Trial]:
-    """Compare a row for each group, at the foot, with the groups' sums and means."""
-    x, n = table.select_dtypes("number").iloc[:, 0], len(numbers.rows)
+    """Blocks of rows that are the sums or means of labelled groups, wherever those stand."""
     for name, labels in numbers.rows.select_dtypes(exclude="number").items():
         n_groups = np.count_nonzero(labels.value_counts() > 1)
-        for size in {n_groups - 1, n_groups, n_groups + 1}:  # "Total" may be a label, or a row.
-            if 1 < size <= min(n // 3, ENDS) and labels.tail(size).nunique() > size / 2:
-                groups = x.iloc[:-size].groupby(table[name].iloc[:-size], observed=True)
-                known = groups.agg(["sum", "mean"])[groups.size() > 1].to_numpy(float)
-                yield _look_up(numbers, range(n - size, n), known.ravel())
+        if n_groups < 2:
+            continue
+        ways = numbers.ways_among_groups(table, name)
+        fit = np.flatnonzero(np.isfinite(ways))
+        blocks = np.split(fit, 1 + np.flatnonzero(np.diff(fit) > 1))
+        for rows in (blocks[0][:n_groups], max(blocks, key=len), blocks[-1][-n_groups:]):
+            is_for_each = labels.iloc[rows].nunique() >= max(2, n_groups - 1)
+            from_end = min(rows[0], len(ways) - 1 - rows[-1]) if len(rows) else len(ways)
+            if (is_for_each or from_end == 0) and 2 * len(rows) < len(ways):
+                compared = _with_runs(numbers, rows, below=2 * rows[0] < len(ways))
+                luck, fit = _in_all(numbers, compared, ways[rows, None])
+                yield luck * (1 + from_end if is_for_each else 1 / LAST), fit
 
 
-def _look_up(numbers: Numbers, foot: range, known: np.ndarray) -> Trial:
-    rows = np.array(foot)
-    is_known = (abs(known - numbers.x[rows, :1]) < 0.51 * numbers.step[rows, :1]).any(axis=1)
-    compared = rows, np.zeros_like(rows), np.full_like(rows, foot.start)
-    return _in_all(numbers, compared, np.where(is_known[:, None], 2 * len(known), np.inf))
+def _with_runs(numbers: Numbers, rows: np.ndarray, below: bool = False) -> tuple[np.ndarray, ...]:
+    """The rows, and where the run of others above or below each starts and stops."""
+    edges = np.r_[-1, rows, len(numbers.x)]
+    is_run = np.diff(edges) > 1
+    if not is_run.any():
+        return rows[:0], rows[:0], rows[:0]
+    starts, stops = edges[:-1][is_run] + 1, edges[1:][is_run]
+    run = starts.searchsorted(rows) - (not below)
+    return rows, starts.take(run, mode="clip"), stops.take(run, mode="clip")
 
 
 def _in_all(numbers: Numbers, compared: tuple[np.ndarray, ...], ways: np.ndarray) -> Trial:

@@ -166,7 +166,7 @@ def test_every_one_of_many_groups_summaries_is_named(read, statistic, form, at_f
     groups = ["".join(f"Flat,{area},{rent}\n" for rent in x) for area, x in MANY.items()]
     summaries = [form.format(area, statistic(x)) for area, x in MANY.items()]
     parts = groups + summaries if at_foot else map("".join, zip(groups, summaries, strict=True))
-    with pytest.raises(ValueError, match="and 25 more seem to be totals"):
+    with pytest.raises(ValueError, match=r"rows (\d+, ){29}\d+ seem to be totals"):
         read(HEADER + "".join(parts))
 
 
@@ -196,3 +196,29 @@ def test_a_hundred_per_cent_is_the_total_of_rounded_shares(read):
 def test_rounded_means_are_found_away_from_the_foot(read, text, rows):
     with pytest.raises(ValueError, match=rows):
         read(text, "mark", "set")
+
+
+def block(statistic, form):
+    return "".join(form.format(area, statistic(x)) for area, x in GROUPS.items())
+
+
+@pytest.mark.parametrize("form", ["All,{},{:.1f}\n", "All,{} in all,{:.1f}\n"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{mean}{body}{total}",
+        "{total}{body}{total}",
+        "{sums}{body}",
+        "{means}{body}",
+        "{total}{sums}{body}",
+        "{body}{sums}{means}",
+        "{body}{means}{sums}{total}",
+        "{body}{last}",
+    ],
+)
+def test_summaries_are_found_in_any_layout(read, layout, form):
+    parts = {"sums": block(np.sum, form), "means": block(np.mean, form), "body": BODY}
+    parts |= {"total": f"All,all,{TOTAL}\n", "mean": f"All,all,{MEAN}\n"}
+    parts["last"] = parts["sums"].splitlines()[-1]
+    with pytest.raises(ValueError, match="seem to be totals"):
+        read(HEADER + layout.format(**parts))
