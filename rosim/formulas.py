@@ -78,6 +78,7 @@ class Side:
         self.columns = _columns_in(factors, data)
         code = " ".join(factor.expr for factor in factors if factor.eval_method.value == "python")
         self.categories = set(re.findall(r"\bC\(`?([^`,)]+)", code))
+        self.categories |= set(re.findall(r"""(\w+)`? *[=!]= *['"]""", code))  # I(arm == '1')
         self.names = ["Intercept" if term == "1" else term.factors[0].expr for term in terms]
         self.is_plain = not code and len(factors) == len(terms)  # no transforms or interactions
         self.known = self._work_out(data)

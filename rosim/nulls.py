@@ -48,13 +48,13 @@ class Shuffle(Null):
         return Shuffles(data, self.column, self.within, self.clusters)
 
     def check(self, units: Any, columns: set[Hashable], categories: set[Hashable]) -> None:
-        super().check(units, columns, categories)
         if len(columns) == 1:
             raise ValueError(
                 "A statistic of one column is the same in any order, so a shuffle cannot test it. "
                 "Compare groups with stats.difference, or test a centre with "
                 "nulls.FlipSigns(centre=...)."
             )
+        super().check(units, columns, categories)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -37,3 +37,12 @@ def test_decimals_get_a_slope(arrow):
     if arrow:
         x = x.astype(pd.ArrowDtype(pytest.importorskip("pyarrow").decimal128(6, 2)))
     pd.testing.assert_series_equal(stats.ols("y ~ x")(data.assign(x=x)), stats.ols("y ~ x")(data))
+
+
+def test_labels_that_look_like_numbers_can_be_compared_as_the_errors_advise():
+    coded = FIRMS.assign(high=(FIRMS.y > 20).astype(int), odd=FIRMS.firm % 2)
+    as_read = coded.astype({"high": str, "odd": str})
+    with pytest.raises(ValueError, match=r"write I\(high == '1'\)"):
+        stats.logistic("C(high) ~ x")(as_read)
+    found = stats.logistic("I(high == '1') ~ x + I(odd != '0')")(as_read)
+    np.testing.assert_allclose(found, stats.logistic("high ~ x + odd")(coded))
