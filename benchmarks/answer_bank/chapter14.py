@@ -37,7 +37,7 @@ def caught(limits):
 
 RIGHT = {
     "14.1": {"a table": prices},
-    "14.2": {"as hinted": lambda rng: rosim.tune_peaks(visits, peaks=1, resolution=2)},
+    "14.2": {"as hinted": lambda rng: rosim.tune_peaks(visits, peaks=1, resolution=3)},
     "14.3": {
         "as hinted": lambda rng: separately([rng, rng]),
         "theory": lambda rng: pair.corr().iloc[0, 1] / 1.5,
@@ -56,14 +56,20 @@ WRONG = {
     },
     "14.2": {
         "the first b with two peaks": lambda rng: (
-            rosim.tune_peaks(visits, peaks=1, resolution=2) + 1
+            rosim.tune_peaks(visits, peaks=1, resolution=3) + 1
         ),
         "n - 1": lambda rng: 11,
         "the number of peaks": lambda rng: 1,
+        "counts the peaks at n - 1": lambda rng: rosim.count_peaks(visits, 11, resolution=3),
+        "a resolution of 2": lambda rng: rosim.tune_peaks(visits, peaks=1, resolution=2),
     },
     "14.3": {
         "one seed twice": lambda rng: separately([rng.integers(1000)] * 2),
         "the sample's own": lambda rng: pair.corr().iloc[0, 1],
+        "both columns together": lambda rng: (
+            rosim.densify(pair, 20_000, boot_per_sample=2, rng=rng).values.corr().iloc[0, 1]
+        ),
+        "the default b": lambda rng: separately([rng, rng], b=36),
         "keeps b = 5": lambda rng: separately([rng, rng], b=5),
         "expects none": lambda rng: 0.0,
     },
@@ -79,10 +85,19 @@ NAMED = {
         "keeps the DAX": "These futures come from the DAX returns",
         "one return ten times": "One return was used for all ten",
         "no replacement": "The ten returns were drawn without replacement",
+        "all the returns": "These futures come from the whole record",
+    },
+    "14.2": {
+        "the number of peaks": "That is a count of peaks, or the smallest",
+        "counts the peaks at n - 1": "That is a count of peaks, or the b",
+        "a resolution of 2": "That is a count of peaks, or the b",
     },
     "14.3": {
         "one seed twice": "That is the sample's own correlation",
         "the sample's own": "That is the sample's own correlation",
+        "both columns together": "That is the sample's own correlation",
+        "the default b": "That is the answer with the default b",
+        "keeps b = 5": "That is the answer with the chapter's b",
     },
     "14.4": {
         "no clipping": "Some of your shares exceed 1",

@@ -95,6 +95,7 @@ WRONG = {
         "flips the new speeds": lambda rng: (
             rosim.hypothesis_test(new, np.mean, null=nulls.FlipSigns()).p_value
         ),
+        "rounded": lambda rng: round(flip_test().p_value, 3),
         "all 20 shuffled": unpaired,
         "a t test": lambda rng: ttest_rel(new, old).pvalue,
         "signs alone": lambda rng: binomtest(8, 10).pvalue,
@@ -130,6 +131,7 @@ NAMED = {
         "one side": "That is one side only",
         "no ties": "That leaves out the flips",
         "adds one": "That adds 1",
+        "rounded": "That looks rounded",
     },
     "16.3": {
         "sixes": "That is the p-value for a face",

@@ -33,6 +33,19 @@ def median_answer(
     return 5000 * rounding(medians / 5000)
 
 
+class NewSurveys(Draws):
+    """Resamples of one survey differ with the survey, so no `Mistake` fits them. Ask instead."""
+
+    def describe(self, summary: dict, right: bool) -> str:
+        seen = super().describe(summary, right)
+        if right:
+            return seen
+        return (
+            f"{seen} Is each draw the median of 15 new people? Resamples of one survey only "
+            "repeat that survey's luck."
+        )
+
+
 EXERCISES: dict[str, Exercise] = {
     "6.1": Exact(
         (2 * 30 - 42, 2 * 30 - 25),
@@ -82,7 +95,7 @@ EXERCISES: dict[str, Exercise] = {
         ],
     ),
     # Resamples of any one survey of 15 are too lumpy to pass for new surveys, even by luck.
-    "6.4": Draws(
+    "6.4": NewSurveys(
         median_answer,
         n=5000,
         mistakes=[

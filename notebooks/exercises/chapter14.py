@@ -17,12 +17,12 @@ def returns() -> pd.DataFrame:
     return datasets.load("stocks").pct_change().dropna()
 
 
-def growth(index: str = "FTSE") -> np.ndarray:
-    return 1 + returns()[index].to_numpy()[:20]
+def growth(index: str = "FTSE", seen: int | None = 20) -> np.ndarray:
+    return 1 + returns()[index].to_numpy()[:seen]
 
 
-def prices(rng: Generator, n: int, index: str = "FTSE") -> np.ndarray:
-    return 100 * rng.choice(growth(index), (n, 10)).prod(axis=1)
+def prices(rng: Generator, n: int, index: str = "FTSE", seen: int | None = 20) -> np.ndarray:
+    return 100 * rng.choice(growth(index, seen), (n, 10)).prod(axis=1)
 
 
 def prices_without_replacement(rng: Generator, n: int) -> np.ndarray:
@@ -62,14 +62,28 @@ EXERCISES: dict[str, Exercise] = {
                 simulate=lambda rng, n: prices(rng, n, "DAX"),
             ),
             Mistake(
+                "These futures come from the whole record. Use only the first 20 returns.",
+                simulate=lambda rng, n: prices(rng, n, seen=None),
+            ),
+            Mistake(
                 "These prices start from 1. Multiply them by 100.",
                 simulate=lambda rng, n: prices(rng, n) / 100,
             ),
         ],
     ),
+    # At this resolution the answer is 3, which no b gives as its count of peaks.
     "14.2": Exact(
-        lambda: tune_peaks(VISITS, resolution=2),
+        lambda: tune_peaks(VISITS, resolution=3),
         mistakes=[
+            Mistake(
+                "That is a count of peaks, or the b for an earlier edition's resolution of 2. "
+                "Hand in the b that rosim.tune_peaks finds with resolution=3.",
+                value=2,
+            ),
+            Mistake(
+                "That is a count of peaks, or the smallest b that gives one. Hand in the largest.",
+                value=1,
+            ),
             Mistake(
                 "That is the default b, which leaves two peaks here. Ask for peaks=1.",
                 value=3 * len(VISITS),
@@ -77,19 +91,28 @@ EXERCISES: dict[str, Exercise] = {
         ],
     ),
     # Both variances grow by 1 + 1/b and the covariance does not. The margin is over five
-    # Monte Carlo errors at 20,000 trials.
+    # Monte Carlo errors at 20,000 trials. The first two mistakes lie only 0.015 apart, so they
+    # have narrower margins: an answer that fitted both would be told of neither.
     "14.3": Exact(
         lambda: correlation() / 1.5,
         within=0.015,
         mistakes=[
             Mistake(
-                "That is the sample's own correlation, which survives only if both columns move "
-                "together. Use two calls, and give both the generator, not the same seed.",
+                "That is the sample's own correlation, so both columns got the same shifts. That "
+                "happens with one call on the whole table, or with one seed, such as rng=1, in "
+                "both calls. Make a call for each column, with rng=rng.",
                 value=correlation,
+                within=0.01,
             ),
             Mistake(
                 "That is the answer with the default b. Set boot_per_sample=2 in both calls.",
                 value=lambda: correlation() / (1 + 1 / 36),
+                within=0.004,
+            ),
+            Mistake(
+                "That is the answer with the chapter's b of 5. Set boot_per_sample=2 in both "
+                "calls.",
+                value=lambda: correlation() / (1 + 1 / 5),
             ),
         ],
     ),

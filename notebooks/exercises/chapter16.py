@@ -13,6 +13,7 @@ COFFEE, WATER = [19, 14, 31, 17], [12, 15, 9, 18, 11, 16, 13]
 REAL_GAP = 11.76  # pounds, between the money group and the controls
 GAINS = np.array([4, 2, -1, 7, 3, -3, 5, 2, 6, 4])  # new keyboard minus old
 TOTALS = np.array(list(product([-1, 1], repeat=10))) @ GAINS
+ROUNDED = "That looks rounded. Hand in the test's .p_value, not the number that it prints."
 
 
 def gaps(dealt: np.ndarray, n_first: int = 4) -> np.ndarray:
@@ -82,6 +83,8 @@ EXERCISES: dict[str, Exercise] = {
                 "needs no such step.",
                 value=2 * (np.sum(GAINS.sum() <= TOTALS) + 1) / 1025,
             ),
+            Mistake(ROUNDED, value=0.025, within=0),
+            Mistake(ROUNDED, value=0.03, within=0),
         ],
     ),
     "16.3": Estimate(
