@@ -24,7 +24,7 @@ class Numbers:
         self.rows, self._is_late = table.iloc[places], places > n / 2
         self.gaps = self.rows.isna().to_numpy()
         x = numeric.iloc[places].to_numpy(float, na_value=np.nan)
-        self.x = np.where(np.isfinite(x), x, np.nan)
+        self.x = np.where(abs(x) < 1e100, x, np.nan)  # so that squares fit in a float
         self.step = _last_digit(self.x)
         self.sums, self.counts = np.zeros((2, len(places) + 1, numeric.shape[1]))
         for at, (_, column) in enumerate(numeric.items()):

@@ -106,7 +106,7 @@ def _compare_with_groups(numbers: Numbers, table: pd.DataFrame) -> Iterator[Tria
         fit = np.flatnonzero(np.isfinite(ways))
         blocks = np.split(fit, 1 + np.flatnonzero(np.diff(fit) > 1))
         for rows in (blocks[0][:n_groups], max(blocks, key=len), blocks[-1][-n_groups:]):
-            is_for_each = labels.iloc[rows].nunique() >= max(2, n_groups - 1)
+            is_for_each = len(rows) >= max(2, n_groups - 1)
             from_end = min(rows[0], len(ways) - 1 - rows[-1]) if len(rows) else len(ways)
             if (is_for_each or from_end == 0) and 2 * len(rows) < len(ways):
                 compared = _with_runs(numbers, rows, below=2 * rows[0] < len(ways))

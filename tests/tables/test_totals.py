@@ -222,3 +222,10 @@ def test_summaries_are_found_in_any_layout(read, layout, form):
     parts["last"] = parts["sums"].splitlines()[-1]
     with pytest.raises(ValueError, match="seem to be totals"):
         read(HEADER + layout.format(**parts))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("values", [[0, 0, 0, 0, 0, 0], [1e170, -3e170, 2e169, 5e170, 1, 2]])
+def test_equal_or_huge_values_upset_nothing(read, values):
+    text = "area,rent\n" + "".join(f"{'ab'[i % 2]},{x}\n" for i, x in enumerate(values))
+    assert read(text)["rent"].tolist() == pytest.approx(values)
