@@ -99,7 +99,7 @@ def _compare_loosely(numbers: Numbers, feet: list[range]) -> Iterator[Trial]:
 def _compare_with_groups(numbers: Numbers, table: pd.DataFrame) -> Iterator[Trial]:
     """Blocks of rows that are the sums or means of labelled groups, wherever those stand."""
     for name, labels in numbers.rows.select_dtypes(exclude="number").items():
-        n_groups = np.count_nonzero(labels.value_counts() > 1)
+        n_groups = int((labels.value_counts() > 1).sum())
         if n_groups < 2:
             continue
         ways = numbers.ways_among_groups(table, name)

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from rosim.course.coursework import feedback, sheet
 from rosim.course.coursework.handins import hand_ins
-from rosim.course.coursework.mark import ID_CHANGED, OTHER_VERSION, Marks, mark_all
+from rosim.course.coursework.mark import ID_CHANGED, OTHER_QUESTIONS, OTHER_VERSION, Marks, mark_all
 from rosim.course.coursework.replacing import REPLACED, write_keeping
 from rosim.course.coursework.roster import Roster
 from rosim.course.coursework.sets import ProblemSet, load
 from rosim.files import check_out
 
-WORTH_SAYING = ("ID used", ID_CHANGED, "no ID")
+WORTH_SAYING = ("ID used", ID_CHANGED, "no ID", OTHER_QUESTIONS)
 BOTH_VERSIONS = (
     "To mark copies of another version, name the set's file as it was for each version, the newest "
-    "first: --set new.py --set old.py. If none fits, the saved ID or the folded cell was edited."
+    "first: --force --set new.py --set old.py. If none fits, the saved ID or the folded cell was "
+    "edited."
 )
 
 
@@ -37,7 +38,7 @@ def run(args: Namespace) -> int:
     print(f"Marked {n_marked} of {len(results)} files. Marks and remarks are in {details}.")
     if roster:
         kept = write_keeping(out, roster.content())
-        if kept and args.roster.resolve() != out.resolve():
+        if kept and args.roster.resolve() != out.resolve() and REPLACED not in args.roster.parts:
             print(
                 f'If you changed marks in it, mark again with --roster "{kept}" to carry them over.'
             )

@@ -26,7 +26,7 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     kept = [statement for statement in statements if _defines(statement) & needed]
     if not own.practice:
         _refuse_leaks(own, kept, needed, statements)
-    asks = {"forms": _forms(own), "written": asked(own)}
+    asks = {"forms": _forms(own), "names": own.names, "written": asked(own)}
     opening = OPENING.format(
         name=own.name, term=own.term, practice=bool(own.practice), asks=asks, edition=edition(own)
     )
@@ -36,8 +36,8 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
 
 
 def edition(own: ProblemSet) -> str:
-    """A label that changes with the numbers that students get, or the form of their answers."""
-    digest = hashlib.sha256(repr([_forms(own), _digests(own)]).encode())
+    """A label that changes with the numbers that students get, or the answers asked of them."""
+    digest = hashlib.sha256(repr([_forms(own), own.names, _digests(own)]).encode())
     return f"Edition {digest.hexdigest()[:8]}"
 
 

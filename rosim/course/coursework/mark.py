@@ -19,6 +19,7 @@ IN_QUOTES = re.compile(r""""([^"]*)"|'([^']*)'""")
 ID_CHANGED = "ID changed"
 NO_CHECKS = "no checks: not a problem set, or its outputs are cleared"
 OTHER_VERSION = "made from another version of the set, or edited"
+OTHER_QUESTIONS = "marked on another version's questions"
 REASONS = {
     "unanswered": "No check recorded an answer that it could read.",
     "answered under another ID": "This check ran with another ID than the notebook's.",
@@ -81,14 +82,16 @@ def mark_notebook(notebook: dict[str, Any], named: Sequence[ProblemSet] = ()) ->
         return Marks([str(error)], (_typed_id(code_cells(notebook)) or "")[:MAX_ID_LENGTH])
     if not named and type(owner.set) is int and str(owner.set) in bundled_files():
         named = [bundled(str(owner.set))]
-    attempts = [_mark_by(one, owner, last) for one in named if _belongs(owner, one)]
-    if not attempts:
+    versions = [one for one in named if _belongs(owner, one)]
+    if not versions:
         which = f"{owner.set} {owner.term}".strip()
         return Marks([f"made from the set {which[:80]!r}, which --set does not name"], owner.id)
-    result = min(attempts, key=lambda attempt: attempt[0])[1]
-    if result.problem_set:
-        questions = written.asked(result.problem_set) if owner.written is None else owner.written
+    result = min((_mark_by(one, owner, last) for one in versions), key=lambda pair: pair[0])[1]
+    if used := result.problem_set:
+        questions = written.asked(used) if owner.written is None else owner.written
         result.essays = written.answers(questions, notebook)
+        if (used.names, used.total) != (versions[0].names, versions[0].total):
+            remarks.append(f"{OTHER_QUESTIONS}, out of {used.total:g}: {', '.join(used.names)}")
         result.remarks[:0] = remarks
     return result
 
@@ -112,14 +115,18 @@ def _mark_by(own: ProblemSet, owner: Record, last: dict[int, Record]) -> tuple[l
 
 
 def _fits(problem: Problem, owner: Record, record: Record | None) -> bool:
-    """Whether the copy gave these numbers, and asked for this form of answer and enough draws."""
+    """Whether the copy gave these numbers, and asked for this answer and enough draws."""
     if record and record.key == owner.key and record.numbers not in ("", problem.digest):
         return False
     if not owner.forms:
         return True
     count, draws = form_of(problem.exercise)
-    asked = owner.forms[problem.number - 1 : problem.number]  # Nothing, if the question is new.
-    return any(its_count == count and its_draws >= draws for its_count, its_draws in asked)
+    place = slice(problem.number - 1, problem.number)  # It is empty if the question is new.
+    if owner.names and owner.names[place] != problem.problem_set.names[place]:
+        return False
+    return any(
+        its_count == count and its_draws >= draws for its_count, its_draws in owner.forms[place]
+    )
 
 
 def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
@@ -145,7 +152,7 @@ def readiness(notebook: dict[str, Any]) -> tuple[bool, list[str]]:
         gaps += [repr(essay.title) for essay in essays if not essay.answer]
     lines += [f"Words written for {x.title!r}: {len(x.answer.split())}." for x in essays]
     if gaps:
-        remarks.append(f"no answer that can be marked, so nothing is earned for {', '.join(gaps)}")
+        remarks.append(f"no answer, or too few draws, so nothing is earned for {', '.join(gaps)}")
     ready = not gaps and not any(remark.startswith(("no ID", ID_CHANGED)) for remark in remarks)
     return ready, lines + [f"Remark: {remark}." for remark in remarks]
 

@@ -32,6 +32,8 @@ class Record:
     numbers: str = ""
     forms: Any = None
     """What the copy asks for, however the set changes later: each question's `form_of`."""
+    names: Any = None
+    """Likewise, the name of each question's answer."""
     written: Any = None
     """Likewise, each written question's title and wording."""
 
@@ -48,7 +50,7 @@ class Record:
         """The record rides in the HTML too, since an editor may drop a type it does not know."""
         fields = asdict(self)
         if self.forms is None:
-            del fields["forms"], fields["written"]
+            del fields["forms"], fields["names"], fields["written"]
         hidden = html.escape(json.dumps(fields))
         return {MIME: fields, "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}
 
@@ -94,6 +96,7 @@ def _parse(fields: Any) -> Record | None:
     except (TypeError, ValueError):
         return None
     named = type(record.set) in (int, str) and isinstance(record.term, str)
+    named = named and isinstance(record.names, list | None)
     sound = named and _is_pairs(record.forms, int) and _is_pairs(record.written, str)
     return record if sound and record.question in (None, *range(1, 1000)) else None
 

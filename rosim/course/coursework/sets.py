@@ -47,7 +47,7 @@ class ProblemSet:
     essays: list[Task] = field(default_factory=list, init=False)
     is_bundled: bool = field(default=False, init=False)
     asks: dict[str, Any] = field(default_factory=dict, init=False)
-    """In a student's copy, the `forms` and `written` of its records."""
+    """In a student's copy, the `forms`, `names` and `written` of its records."""
 
     def __post_init__(self) -> None:
         if not (self.name and isinstance(self.name, str) and isinstance(self.term, str)):
@@ -75,6 +75,11 @@ class ProblemSet:
         self.essays.append(Task(title, inspect.cleandoc(wording), marks))
 
     @property
+    def names(self) -> list[str]:
+        """The variables that a student fills in."""
+        return [task.reference.__name__ for task in self.tasks]
+
+    @property
     def total(self) -> float:
         return sum(task.marks for task in self.tasks)
 
@@ -100,6 +105,8 @@ def from_source(source: str) -> ProblemSet:
 
 
 def load(path: Path) -> ProblemSet:
+    if path.suffix == ".ipynb":
+        raise ValueError(f"{path} is a notebook. Name the Python file that the set is written in.")
     with blaming(str(path)):
         problem_set = from_source(path.read_text(encoding="utf-8-sig"))
     problem_set.is_bundled = path.resolve() == bundled_files().get(problem_set.name)

@@ -189,6 +189,14 @@ CHANGES = {
         [RIGHT[0], "q2.x, 1"],
     ),
     "question": (SET, SET + THIRD, RIGHT, [*RIGHT, "q3.x"]),
+    "order": (
+        SET.replace(EXACT, EXACT + THIRD.replace('"More",', '"More", marks=0.25,')).replace(
+            "marks=0.5", "marks=0.25"
+        ),
+        SET.replace('@SET.question("Sum"', THIRD + '@SET.question("Sum"'),
+        [*RIGHT, "q3.x"],
+        [RIGHT[0], "q2.x", "q3.x + 7"],
+    ),
     "precision": (
         SET.replace(EXACT, ESTIMATE.format(100)),
         SET.replace(EXACT, ESTIMATE.format(5000)),
@@ -222,6 +230,15 @@ def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(
     assert main(["mark", "in", "--set", "old.py", "--set", "week3.py", "--out", "b.csv"]) == 0
     rows = csv.DictReader(Path("b.csv").read_text("utf-8-sig").splitlines())
     assert [row["total"] for row in rows] == ["2.5", full]
+
+
+def test_a_mark_out_of_another_total_is_pointed_out(hand_in, capsys):
+    assign()
+    hand_in("s1", RIGHT)
+    Path("old.py").write_text(SET, "utf-8")
+    (row,) = mark(SET + THIRD, "--set", "old.py")
+    assert row["remarks"].endswith("out of 2.5: totals, added")
+    assert row["remarks"] in capsys.readouterr().out
 
 
 def test_asking_for_fewer_draws_needs_no_old_file(hand_in):
