@@ -28,6 +28,8 @@ class Predictors:
                 "it, so its coefficient cannot be estimated. Take it out of the formula."
             )
         self.q = np.multiply(q.T, np.sqrt(n), order="C")
+        if self.has_intercept:  # Rounding would hide from the shortcuts that it is constant.
+            self.q[0] = np.sign(self.q[0, 0])
         self.to_coefficients = np.linalg.inv(r) * np.sqrt(n)
         self.to_coefficients[0] -= centres @ self.to_coefficients
 
