@@ -55,7 +55,7 @@ def read_table(
         cells[name] = _read_labels(cells[name])
     table, left_out = usable_rows(cells, numbers, labels, drop_missing, find_totals, may_drop=True)
     _report(len(table), place, decimal, units, left_out)
-    _report_doubts([word for name in labels for word in table[name].cat.categories], encoding)
+    _report_doubts([table[name].cat.categories for name in labels], encoding)
     columns: dict = {name: table[name].to_numpy(copy=True) for name in numbers}
     for name in labels:
         columns[name] = table[name].cat.categories.take(table[name].cat.codes)
@@ -129,12 +129,12 @@ def _report(rows: int, place: str, decimal: str | None, units: dict, left_out: d
         print(f"Left out {'; '.join(reasons)}.")
 
 
-def _report_doubts(labels: list[str], encoding: str) -> None:
+def _report_doubts(labels: list[pd.Index], encoding: str) -> None:
     """Only the reader can tell which code page is meant, and whether NA is Namibia."""
-    words = [word for word in labels if not word.isascii()]
-    if words and not encoding.startswith("utf"):
-        print(f"Took the text as {encoding}. If {listed(words[:1])} is garbled, save as CSV UTF-8.")
-    if "NA" in labels:
+    guessed = (word for column in labels for word in column if not word.isascii())
+    if not encoding.startswith("utf") and (word := next(guessed, None)):
+        print(f"Took the text as {encoding}. If {word!r} is garbled, save as CSV UTF-8.")
+    if any("NA" in column for column in labels):
         print("Kept 'NA' as a label. If it means a missing value, empty those cells.")
 
 

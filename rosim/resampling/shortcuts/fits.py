@@ -64,15 +64,23 @@ class LeastSquares(Fits):
     def of_counts(self, counts: np.ndarray) -> np.ndarray:
         weights = counts.astype(float)
         products, with_residuals = self.products(weights), (weights * self.residuals) @ self.z.T
-        if groups := self.statistic.absorbed:  # A resample's groups have means of their own.
-            terms = np.vstack([np.ones(len(self.y)), self.z, self.residuals])[:, groups.order]
-            totals = np.add.reduceat(weights[:, None, groups.order] * terms, groups.starts, axis=2)
-            between = (totals[:, 1:-1] / totals[:, :1].clip(1)) @ totals[:, 1:].mT
-            products, with_residuals = (
-                products - between[..., :-1],
-                with_residuals - between[..., -1],
-            )
+        if self.statistic.absorbed:  # A resample's groups have means of their own.
+            between = self._between_groups(weights)
+            products = products - between[..., :-1]
+            with_residuals = with_residuals - between[..., -1]
         return self.of_products(products, with_residuals)
+
+    def _between_groups(self, weights: np.ndarray) -> np.ndarray:
+        """The part of each predictor's products, the residuals' last, that the groups explain."""
+        groups = self.statistic.absorbed
+        weighted = weights[:, None, groups.order] * self._terms_by_group
+        totals = np.add.reduceat(weighted, groups.starts, axis=2)
+        return (totals[:, 1:-1] / totals[:, :1].clip(1)) @ totals[:, 1:].mT
+
+    @cached_property
+    def _terms_by_group(self) -> np.ndarray:
+        terms = np.vstack([np.ones(len(self.y)), self.z, self.residuals])
+        return terms[:, self.statistic.absorbed.order]
 
     def of_products(self, products: np.ndarray, with_residuals: np.ndarray) -> np.ndarray:
         move = solve(products, with_residuals, len(self.y))
