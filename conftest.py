@@ -55,7 +55,7 @@ def pytest_xdist_auto_num_workers(config):
 
 def pytest_collection_modifyitems(items):
     for path in {item.path for item in items if item.path.suffix == ".ipynb"}:
-        from rosim.course.commands.refresh import NO_EARNINGS, lacks_earnings
+        from rosim.cli.refresh import NO_EARNINGS, lacks_earnings
 
         if lacks_earnings(path):
             for item in items:

@@ -15,11 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rosim.cli.assigning.trial import try_question
+from rosim.cli.marking.written import PLACEHOLDER
 from rosim.course.coursework.questions import Problem
 from rosim.course.coursework.record import Record
 from rosim.course.coursework.sets import bundled, bundled_files
-from rosim.course.coursework.trial import try_question
-from rosim.course.coursework.written import PLACEHOLDER
 
 
 def handed_in(problem_set, name, rng):

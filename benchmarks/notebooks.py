@@ -24,7 +24,7 @@ USAGE = "import resource\nprint(tuple(resource.getrusage(resource.RUSAGE_SELF)[:
 
 
 def main():
-    from rosim.course.ipynb import NO_EARNINGS, find_notebooks, lacks_earnings
+    from rosim.cli.ipynb import NO_EARNINGS, find_notebooks, lacks_earnings
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[Path("notebooks")], metavar="PATH")
@@ -49,7 +49,7 @@ def main():
 
 def run_between(first, path, last):
     """Run a notebook between two more cells, and return the value that the last one prints."""
-    from rosim.course.kernel import execute
+    from rosim.cli.kernel import execute
 
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first))

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_groups, as_numbers, get_column
-from rosim.inputs import Rng
+from rosim._base.columns import Data, as_groups, as_numbers, get_column
+from rosim._base.inputs import Rng
 from rosim.rows import Groups, coin_tosses, group_by, with_each
 
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_data, as_numbers, get_column, plural
-from rosim.escape import as_figure_label, without_maths
-from rosim.inputs import Seed, as_count, as_rng, check_size
-from rosim.progress import progress
+from rosim._base.columns import Data, as_data, as_numbers, get_column, plural
+from rosim._base.escape import as_figure_label, without_maths
+from rosim._base.inputs import Seed, as_count, as_rng, check_size
+from rosim._base.progress import progress
 from rosim.resampling.shortcuts.threads import one_blas_thread
 from rosim.resampling.shortcuts.urn import Urn
 from rosim.summaries import quantiles

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import (
+from rosim._base.columns import (
     Data,
     as_numbers,
     check_complete,
@@ -17,8 +17,8 @@ from rosim.columns import (
     no_such_column,
     text_problem,
 )
+from rosim._base.inputs import check_size
 from rosim.formula_slips import TOKEN, check_slips
-from rosim.inputs import check_size
 
 MAX_CATEGORIES = 1000
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import middling
+from rosim._base.columns import middling
 
 
 class Predictors:

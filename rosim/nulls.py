@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from rosim._base.columns import Data
+from rosim._base.inputs import Rng, as_real
 from rosim.arrangements import Arrangements, Flips, Shuffles
-from rosim.columns import Data
-from rosim.inputs import Rng, as_real
 from rosim.schemes.base import Scheme
 
 __all__ = ["FlipSigns", "Shuffle"]

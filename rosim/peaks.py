@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import plural
+from rosim._base.columns import plural
+from rosim._base.inputs import as_count, is_number
+from rosim._base.progress import progress
 from rosim.dense import as_b, as_sample
-from rosim.inputs import as_count, is_number
-from rosim.progress import progress
 
 MIN_RISE = 1e-5
 """A peak must stand above the dips on both sides by this share of the tallest peak's height."""

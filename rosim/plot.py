@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from rosim.columns import as_numbers
-from rosim.inputs import as_count, as_real
+from rosim._base.columns import as_numbers
+from rosim._base.inputs import as_count, as_real
 from rosim.summaries import quantiles
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_groups, get_column
-from rosim.inputs import Rng
+from rosim._base.columns import Data, as_groups, get_column
+from rosim._base.inputs import Rng
 
 
 class Groups:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rosim.inputs import (
+from rosim._base.inputs import (
     Seed,
     as_count,
     as_real,
@@ -20,7 +20,7 @@ from rosim.inputs import (
     state_of,
     warn_of_reseeding,
 )
-from rosim.progress import progress
+from rosim._base.progress import progress
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

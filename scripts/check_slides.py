@@ -16,7 +16,7 @@ import lab_driver
 import nbformat
 from PIL import Image
 
-from rosim.course.slides import deck
+from rosim.cli.decks import deck
 
 ROOT = Path(__file__).parents[1]
 SCREENS = {"16x9": {"width": 1280, "height": 720}, "4x3": {"width": 960, "height": 720}}

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from rosim.course.slides import deck, player
-from rosim.files import write_whole
+from rosim._base.files import write_whole
+from rosim.cli.decks import deck, player
 
 ROOT = Path(__file__).parents[1]
 

@@ -22,7 +22,7 @@ settings.load_profile("rosim")
 def earnings():
     """The 1990 survey. Tests never download it."""
     if datasets.local_earnings() is None:
-        from rosim.course.commands.refresh import NO_EARNINGS
+        from rosim.cli.refresh import NO_EARNINGS
 
         pytest.skip(NO_EARNINGS)
     return datasets.load("earnings")

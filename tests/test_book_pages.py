@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from rosim.course.ipynb import find_notebooks
+from rosim.cli.ipynb import find_notebooks
 
 ROOT = Path(__file__).parents[1]
 pytest.importorskip("myst_nb", reason="no book tools. Use: uv run --group book pytest")
@@ -156,7 +156,7 @@ def test_a_chapter_is_run_again_only_when_its_results_could_change(chapter, tmp_
 
 
 def test_the_case_study_keeps_its_pictures_without_the_survey(tmp_path, monkeypatch):
-    monkeypatch.setattr("rosim.course.ipynb.local_earnings", lambda *_: None)
+    monkeypatch.setattr("rosim.cli.ipynb.local_earnings", lambda *_: None)
     path = next(ROOT.glob("notebooks/06_*.ipynb"))
     notebook, run = chapters.read(path), runs.executed(path, tmp_path)
     assert run == notebook

@@ -10,7 +10,7 @@ import pytest
 
 import rosim
 from rosim import stats
-from rosim.columns import as_data, as_numbers, get_column, holds_numbers_as_text
+from rosim._base.columns import as_data, as_numbers, get_column, holds_numbers_as_text
 from rosim.tables import read_table
 
 STATISTICS = {

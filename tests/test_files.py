@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from rosim import files
-from rosim.files import write_whole
+from rosim._base import files
+from rosim._base.files import write_whole
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs ulimit, modes, links or pipes")
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rosim import inputs
+from rosim._base import inputs
 
 NOT_NUMBERS = ["10", None, True, [1], np.nan, np.inf]
 

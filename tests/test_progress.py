@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 import tqdm
 
-from rosim import progress
+from rosim._base import progress
 
 
 @pytest.fixture

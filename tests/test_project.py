@@ -21,12 +21,12 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 CONDA = (ROOT / "environment.yml").read_text(encoding="utf-8")
 LOCK = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
 JUPYTER = ("IPython", "ipykernel", "ipywidgets", "jupyter", "nbclient", "nbformat")
-BASE = ("inputs", "columns", "tables", "progress", "files", "digits", "escape")
+BASE = ("_base", "tables")
 
 
 def layer(module):
     """Imports may reach the same layer or a lower one."""
-    if module.startswith(("rosim.course", *JUPYTER)):
+    if module.startswith(("rosim.course", "rosim.cli", *JUPYTER)):
         return 2
     return int(module.startswith("rosim.") and module.split(".")[1] not in BASE)
 
@@ -70,7 +70,7 @@ def test_what_must_not_know_of_what(files, banned):
 
 
 def test_importing_rosim_loads_no_heavy_library():
-    code = "import sys, rosim.course.commands.cli; print(*sys.modules)"
+    code = "import sys, rosim.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     heavy = ("matplotlib", "scipy", "formulaic", "tqdm", "pooch", *JUPYTER)
     assert "rosim" in loaded

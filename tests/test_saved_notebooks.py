@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from rosim.course.ipynb import WIDGET_VIEW, find_notebooks
+from rosim.cli.ipynb import WIDGET_VIEW, find_notebooks
 
 COURSE = Path(__file__).parents[1] / "notebooks"
 PICTURE = re.compile(r"base64,[A-Za-z0-9+/=]+")

@@ -17,7 +17,7 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 from nbclient import NotebookClient
 
-from rosim.course.commands.refresh import NO_EARNINGS, lacks_earnings
+from rosim.cli.refresh import NO_EARNINGS, lacks_earnings
 from rosim.course.coursework.record import MIME
 
 ROOT = Path(__file__).parents[2]

@@ -12,10 +12,10 @@ from sphinx.environment import BuildEnvironment
 
 from book import chapters, contents, downloads, examples, figures, pages, runs, search, sliders
 from book.glossary import glossary
-from rosim.course.slides import player
-from rosim.course.slides.deck import write_deck
+from rosim._base.files import write_whole
+from rosim.cli.decks import player
+from rosim.cli.decks.deck import write_deck
 from rosim.datasets import local_earnings
-from rosim.files import write_whole
 
 FRONT_PAGE, GLOSSARY = "docs/index", "docs/glossary"
 FRONT_CHAPTER = 5
@@ -42,7 +42,7 @@ def configure(app: Sphinx, config: Config) -> None:
     app.add_css_file(player.STYLE.name)
     # Sphinx reads every page again when this setting changes.
     root = Path(app.srcdir)
-    tools = runs.digest(root, "docs/book/*.py", "rosim/course/slides/*")
+    tools = runs.digest(root, "docs/book/*.py", "rosim/cli/decks/*")
     has_survey = bool(local_earnings(root / "notebooks"))
     config.book_tools = f"{tools} {runs.surroundings(root)} {has_survey}"
 

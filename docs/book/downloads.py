@@ -12,7 +12,7 @@ import nbformat
 
 from book import chapters
 from rosim import datasets
-from rosim.files import write_whole
+from rosim._base.files import write_whole
 
 ARCHIVE = "simulation-course"
 # Files are chosen by name, so that nothing else in a teacher's folder is published with them.

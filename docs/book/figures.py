@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
-from rosim.files import write_whole
+from rosim._base.files import write_whole
 
 FOLDER = "_images/figures"
 INLINE = re.compile(r'<img (alt="[^"]*") width="(\d+)"[^>]* src="data:image/png;base64,([^"]+)">')

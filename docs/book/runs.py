@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 from sphinx.util import logging
 
 from book import chapters
-from rosim.course.ipynb import lacks_earnings
-from rosim.course.slides.deck import run
-from rosim.files import write_whole
+from rosim._base.files import write_whole
+from rosim.cli.decks.deck import run
+from rosim.cli.ipynb import lacks_earnings
 
 CACHE = "_build/cache"
 LIBRARIES = ("matplotlib", "numpy", "pandas", "scipy")

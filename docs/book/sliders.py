@@ -7,8 +7,8 @@ from nbformat.v4 import new_output
 
 from book import listings
 from book.chapters import ConventionError
-from rosim.course.ipynb import lacks_earnings
-from rosim.course.slides import player
+from rosim.cli.decks import player
+from rosim.cli.ipynb import lacks_earnings
 
 PHONE = "(max-width: 600px)"
 STILL = "<p><em>This slider moves only in the notebook, as the book could not run it.</em></p>"

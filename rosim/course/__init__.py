@@ -1,1 +1,1 @@
-"""What only the course needs: the command line, notebook display, exercises and marking."""
+"""What a notebook imports: display, sliders, checks and problem sets."""

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rosim.inputs import Rng
-from rosim.progress import progress
+from rosim._base.inputs import Rng
+from rosim._base.progress import progress
 from rosim.resampling.plan import Plan
 from rosim.stats.base import Undefined
 from rosim.stats.function import quietly

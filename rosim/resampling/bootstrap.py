@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rosim.inputs import Rng, Seed, as_count, as_rng
+from rosim._base.inputs import Rng, Seed, as_count, as_rng
 from rosim.nulls import Null
 from rosim.resampling import shortcuts
 from rosim.resampling.batches import repeat

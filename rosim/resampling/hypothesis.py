@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data
-from rosim.inputs import Rng, Seed, as_count, as_rng, check_choice
+from rosim._base.columns import Data
+from rosim._base.inputs import Rng, Seed, as_count, as_rng, check_choice
 from rosim.nulls import Null, Shuffle
 from rosim.resampling import notes, shortcuts
 from rosim.resampling.batches import Draws, batch_size, repeat, run

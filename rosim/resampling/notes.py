@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rosim.columns import plural
+from rosim._base.columns import plural
 from rosim.resampling.facts import Facts, Group
 from rosim.resampling.intervals import Evidence, guards, jackknife_t, shares_below
 from rosim.resampling.jackknife import Pulls

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rosim.digits import short
+from rosim._base.digits import short
 from rosim.resampling.intervals import shares_below
 from rosim.resampling.report import Labels, Report, histogram
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data
-from rosim.inputs import check_size, state_of, warn_of_reseeding
+from rosim._base.columns import Data
+from rosim._base.inputs import check_size, state_of, warn_of_reseeding
 from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data
+from rosim._base.columns import Data
 from rosim.rows import Groups, group_by, has_labels, with_column
 from rosim.schemes import Blocks
 from rosim.schemes.base import OwnScheme, RowScheme, Scheme, Units

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rosim.columns import listed
-from rosim.escape import as_figure_label, without_maths
+from rosim._base.columns import listed
+from rosim._base.escape import as_figure_label, without_maths
 from rosim.stats.base import labelled
 
 if TYPE_CHECKING:

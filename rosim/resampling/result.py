@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rosim.digits import in_step
-from rosim.inputs import RosimWarning, as_level, check_choice, check_function
+from rosim._base.digits import in_step
+from rosim._base.inputs import RosimWarning, as_level, check_choice, check_function
 from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
 from rosim.resampling.intervals import Evidence

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_data
+from rosim._base.columns import Data, as_data
 from rosim.dense import Dense
 
 IS_OLD_PANDAS = pd.__version__.startswith("2.")

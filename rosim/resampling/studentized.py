@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data
-from rosim.inputs import Rng, as_rng
+from rosim._base.columns import Data
+from rosim._base.inputs import Rng, as_rng
 from rosim.resampling import shortcuts
 from rosim.resampling.batches import collect, repeat
 from rosim.resampling.jackknife import jackknife_of

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rosim.inputs import RosimWarning
+from rosim._base.inputs import RosimWarning
 from rosim.resampling.batches import Draws
 from rosim.resampling.jackknife import Jackknife
 from rosim.resampling.plan import Plan

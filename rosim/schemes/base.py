@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data, as_data
-from rosim.inputs import Rng
+from rosim._base.columns import Data, as_data
+from rosim._base.inputs import Rng
 from rosim.rows import Groups, take_each, with_column
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data
-from rosim.inputs import Rng, as_count, check_choice
+from rosim._base.columns import Data
+from rosim._base.inputs import Rng, as_count, check_choice
 from rosim.rows import Groups
 from rosim.schemes.base import RowScheme, Units
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rosim.columns import Data, listed
+from rosim._base.columns import Data, listed
+from rosim._base.inputs import Rng
 from rosim.formulas import Formula, parse
-from rosim.inputs import Rng
 from rosim.least_squares import Predictors
 from rosim.rows import coin_tosses, with_each
 from rosim.schemes.base import Scheme, Units

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data
-from rosim.inputs import Rng
+from rosim._base.columns import Data
+from rosim._base.inputs import Rng
 from rosim.rows import group_by
 from rosim.schemes.base import RowScheme, Units
 

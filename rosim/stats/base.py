@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_data, as_numbers, get_column
+from rosim._base.columns import Data, as_data, as_numbers, get_column
 
 
 class Traits(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_centred, as_groups, get_column
+from rosim._base.columns import Data, as_centred, as_groups, get_column
 from rosim.stats.base import Statistic, Traits
 
 

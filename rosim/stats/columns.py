@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import Data, as_centred, get_column, subject
-from rosim.inputs import as_share
+from rosim._base.columns import Data, as_centred, get_column, subject
+from rosim._base.inputs import as_share
 from rosim.rows import is_constant
 from rosim.stats.base import Statistic, Traits
 from rosim.summaries import quantiles

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import (
+from rosim._base.columns import (
     Data,
     as_numbers,
     holds_numbers_as_text,
@@ -23,7 +23,7 @@ from rosim.columns import (
     subject,
     text_problem,
 )
-from rosim.inputs import check_function
+from rosim._base.inputs import check_function
 from rosim.stats.base import Statistic, Traits, Undefined
 from rosim.stats.columns import mean, median, numpy_std
 

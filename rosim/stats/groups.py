@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_groups, get_column, listed
+from rosim._base.columns import Data, as_groups, get_column, listed
 from rosim.rows import take
 from rosim.stats.base import Statistic, Traits, Undefined
 from rosim.stats.function import as_statistic

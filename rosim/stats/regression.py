@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.columns import Data, as_groups, as_numbers, get_column
+from rosim._base.columns import Data, as_groups, as_numbers, get_column
 from rosim.formulas import Formula, parse
 from rosim.least_squares import Predictors
 from rosim.rows import group_by

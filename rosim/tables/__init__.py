@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rosim.columns import READ_TABLE, as_numbers, get_column, listed, plural
+from rosim._base.columns import READ_TABLE, as_numbers, get_column, listed, plural
 from rosim.tables.checks import check_quotes, named, usable_rows
 from rosim.tables.numerals import AMBIGUOUS, read_numbers
 from rosim.tables.text import read_text

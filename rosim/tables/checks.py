@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rosim.columns import listed, plural
+from rosim._base.columns import listed, plural
 from rosim.tables.header import folded
 from rosim.tables.totals import summary_rows
 

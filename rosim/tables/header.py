@@ -5,7 +5,7 @@ import unicodedata
 
 import pandas as pd
 
-from rosim.columns import no_such_column
+from rosim._base.columns import no_such_column
 
 TOP = 50  # rows that are searched
 PLAIN_NUMBER = re.compile(r"\s*[-+]?[\d.]+\s*")

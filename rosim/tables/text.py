@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from rosim.columns import listed
+from rosim._base.columns import listed
 from rosim.tables.checks import check_quotes
 from rosim.tables.header import PLAIN_NUMBER, TOP, find_header, header_fit
 from rosim.tables.numerals import GAPS, decimal_mark

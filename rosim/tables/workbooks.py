@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from rosim.columns import listed
+from rosim._base.columns import listed
 from rosim.tables.header import TOP, find_header, folded, header_fit
 
 

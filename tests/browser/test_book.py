@@ -25,7 +25,7 @@ from pixels import is_light_on_dark, luminance
 from playwright.sync_api import expect
 
 import rosim
-from rosim.course.ipynb import find_notebooks
+from rosim.cli.ipynb import find_notebooks
 
 ROOT = Path(__file__).parents[2]
 BUILT = os.environ.get("ROSIM_BUILT_BOOK")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.columns import as_numbers
+from rosim._base.columns import as_numbers
 from rosim.course.checking.verdict import Status, Verdict
 
 

@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from rosim._base.digits import short
 from rosim.course.checking.answers import Unreadable, as_answer
 from rosim.course.checking.compare import Z, departures, is_number_list, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
-from rosim.digits import short
 from rosim.simulation import Coverage
 
 Simulation: TypeAlias = Callable[[np.random.Generator, int], Any]

@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from rosim import plot
+from rosim._base.digits import short
 from rosim.course.notebook.fingerprint import caption, fingerprint
 from rosim.course.notebook.messages import mention_other_numpy, show_error
-from rosim.digits import short
 
 
 def setup() -> None:

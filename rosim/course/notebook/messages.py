@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from rosim._base.files import write_whole
 from rosim.datasets import cache_folder
-from rosim.files import write_whole
 
 SAME_DRAWS = ("2.0", "2.1", "2.2", "2.3", "2.4")
 """The NumPy series whose seeds draw the numbers in the saved outputs."""

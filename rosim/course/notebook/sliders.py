@@ -11,8 +11,8 @@ import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from rosim._base.inputs import Seed, as_rng, check_function
 from rosim.course.notebook.display import as_bundle
-from rosim.inputs import Seed, as_rng, check_function
 
 # A saved widget outlives its kernel, and JupyterLab then shows an error in its place. So a slider
 # is two outputs, a widget and a still picture, and each carries the style that hides the other.

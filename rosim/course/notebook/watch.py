@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rosim import plot
-from rosim.columns import as_numbers
+from rosim._base.columns import as_numbers
+from rosim._base.digits import short
+from rosim._base.inputs import Seed, as_rng, check_function
 from rosim.course.notebook.sliders import slider
-from rosim.digits import short
-from rosim.inputs import Seed, as_rng, check_function
 
 STEPS = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000]
 MOST_DOTS = 100

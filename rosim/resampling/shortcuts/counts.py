@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from rosim import stats
-from rosim.inputs import Rng
-from rosim.progress import progress
+from rosim._base.inputs import Rng
+from rosim._base.progress import progress
 from rosim.resampling.batches import SLICE
 from rosim.resampling.shortcuts.fits import fits_for
 from rosim.resampling.shortcuts.sums import sums_for

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rosim import stats
-from rosim.columns import middling
+from rosim._base.columns import middling
 from rosim.least_squares import Predictors
 from rosim.resampling.batches import SLICE
 from rosim.resampling.plan import Plan

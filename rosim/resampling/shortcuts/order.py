@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rosim import stats
-from rosim.inputs import Rng
+from rosim._base.inputs import Rng
 from rosim.resampling.shortcuts.threads import Threaded
 from rosim.resampling.shortcuts.urn import split
 from rosim.rows import Groups

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rosim import stats
+from rosim._base.inputs import Rng
 from rosim.arrangements import Arrangements, Shuffles
-from rosim.inputs import Rng
 from rosim.resampling.shortcuts import counts, shuffled_fits
 from rosim.resampling.shortcuts.sums import sums_for
 from rosim.resampling.shortcuts.threads import Threaded, sliced

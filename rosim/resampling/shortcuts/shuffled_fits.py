@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rosim import stats
+from rosim._base.columns import as_groups, get_column
 from rosim.arrangements import Shuffles
-from rosim.columns import as_groups, get_column
 from rosim.least_squares import Predictors
 from rosim.resampling.shortcuts.fits import Logistic, fits_for, solve
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim.inputs import Rng
-from rosim.progress import progress
+from rosim._base.inputs import Rng
+from rosim._base.progress import progress
 from rosim.resampling.batches import SLICE, Draws, Job, collect, seeded_jobs
 from rosim.resampling.plan import Plan
 

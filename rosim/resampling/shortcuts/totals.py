@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.inputs import Rng
+from rosim._base.inputs import Rng
 from rosim.resampling.jackknife import Jackknife
 from rosim.resampling.shortcuts.fits import reach
 from rosim.resampling.shortcuts.sums import Sums

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim.inputs import Rng
+from rosim._base.inputs import Rng
 from rosim.rows import is_constant
 
 PIECE = 256

@@ -98,7 +98,7 @@ def test_exercises_use_only_names_that_any_teacher_may(chapter):
         "from rosim.summaries import MAD_TO_SD",
         "from rosim import stats as s; s.TOLERANCE",
         "import rosim; rosim.models.np",
-        "import rosim.inputs",
+        "import rosim._base.inputs",
     ],
 )
 def test_a_private_name_is_noticed(source):

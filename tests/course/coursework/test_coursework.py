@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import rosim
-from rosim.course.commands.cli import main
-from rosim.course.coursework import handout
-from rosim.course.coursework.mark import mark_notebook
+from rosim.cli.assigning import handout
+from rosim.cli.assigning.trial import try_question
+from rosim.cli.kernel import execute
+from rosim.cli.main import main
+from rosim.cli.marking.mark import mark_notebook
 from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import bundled, bundled_files
-from rosim.course.coursework.trial import try_question
-from rosim.course.kernel import execute
 
 # Worked from the notebooks' wording, by other routes than the definitions take.
 SOLUTIONS = {

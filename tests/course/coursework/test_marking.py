@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rosim.course.commands.cli import main
-from rosim.course.coursework import handins, record
-from rosim.course.coursework.mark import mark_notebook, readiness
-from rosim.course.coursework.sheet import as_text
+from rosim.cli.main import main
+from rosim.cli.marking import handins
+from rosim.cli.marking.mark import mark_notebook, readiness
+from rosim.cli.marking.sheet import as_text
+from rosim.course.coursework import record
 
 # Never regenerate this file: it stands for work that students have already handed in.
 # Questions 1, 2 and 4 are right, 3 is wrong and 5 is unanswered.
@@ -411,7 +412,7 @@ def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path):
     mark({"a.ipynb": handed_in()})
     before = (tmp_path / "marks.csv").read_bytes()
     code = (
-        "import resource, sys; from rosim.course.commands import cli, mark;"
+        "import resource, sys; from rosim.cli import main as cli, mark;"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20));"
         "sys.exit(cli.main(['mark', 'in', '--force']))"
     )

@@ -9,11 +9,11 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from rosim.course.commands.cli import main
-from rosim.course.coursework.mark import mark_notebook, readiness
+from rosim.cli.main import main
+from rosim.cli.marking.mark import mark_notebook, readiness
+from rosim.cli.marking.written import PLACEHOLDER
 from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import from_source
-from rosim.course.coursework.written import PLACEHOLDER
 
 SET = '''
 import numpy as np

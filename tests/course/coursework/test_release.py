@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import rosim
-from rosim.course.coursework.mark import mark_notebook
+from rosim.cli.marking.mark import mark_notebook
 
 # Never regenerate this file. That release wrote its records and gave its marks. For each question
 # it has a right answer, a mistaken one, and one shifted to within 1% of the border on each side.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rosim.course.commands.cli import main
+from rosim.cli.main import main
 
 WORK = (Path(__file__).parent / "record_v1.json").read_text("utf-8")  # s1001, with 3 marks.
 TITLE = "Problem set 1: Simulation"

@@ -9,9 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
+from rosim._base.digits import short
 from rosim.course.notebook.display import aligned, as_bundle, table_html
 from rosim.course.notebook.fingerprint import fingerprint
-from rosim.digits import short
 
 
 @pytest.mark.parametrize(

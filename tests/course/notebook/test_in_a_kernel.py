@@ -9,7 +9,7 @@ import pytest
 from jupyter_client.manager import KernelManager
 from nbformat.v4 import new_code_cell, new_notebook, output_from_msg
 
-from rosim.course.kernel import ThisPython
+from rosim.cli.kernel import ThisPython
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_with_no_network_the_survey_gives_a_few_lines(run):
     [
         "raise ValueError('mine')",
         "rosim.simulate(lambda rng: 1 / 0, 5, rng=1)",
-        "rosim.inputs.state_of(None)",  # A slip inside rosim, which it did not raise itself.
+        "rosim._base.inputs.state_of(None)",  # A slip inside rosim, which it did not raise itself.
         "%xmode Verbose\nrosim.datasets.load('x')",
     ],
 )

@@ -1,0 +1,1 @@
+"""Plumbing that the whole package shares: checking input, digits, progress, writing files."""

@@ -1,0 +1,40 @@
+"""`rosim assign`: try a problem set on many IDs, and make the student's copy."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import nbformat
+
+from rosim._base.files import check_out, write_whole
+from rosim.cli.assigning import excerpt, handout
+from rosim.cli.assigning.trial import try_question
+from rosim.cli.marking.replacing import write_keeping
+from rosim.course.coursework.sets import load
+
+OTHER_EDITION = (
+    "Warning: the old copy gave other numbers, or asked for other answers. If you handed it out, "
+    "you need the set's file as it was then too: rosim mark takes a --set for each version."
+)
+
+
+def run(args: Namespace) -> int:
+    out = args.out or Path(f"{args.file.stem}.ipynb")
+    check_out(out, args.force, [".ipynb"])
+    problem_set = load(args.file)
+    for number in range(1, len(problem_set.tasks) + 1):
+        trial = try_question(problem_set, number, max(args.ids, 2))
+        print(f"Question {number}: {trial}.")
+        for warning in trial.warnings():
+            print(f"  Warning: {warning}")
+    code, names = excerpt.student_code(problem_set, args.file.read_text("utf-8-sig"))
+    content = nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n"
+    if problem_set.is_bundled:  # A spare copy would become part of the course.
+        write_whole(out, content)
+    else:
+        old = write_keeping(out, content.encode())
+        if old and excerpt.edition(problem_set).encode() not in old.read_bytes():
+            print(OTHER_EDITION)
+    print(f"Hand out {out}. It is for {'practice' if problem_set.practice else 'marks'}.")
+    if not problem_set.practice:
+        print(f"Of your code it holds only: {', '.join(names) or 'the numbers= of each question'}.")
+    return 0

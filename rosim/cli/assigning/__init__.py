@@ -1,0 +1,1 @@
+"""Turn a problem set into the copy that students get."""

@@ -1,0 +1,86 @@
+"""The student's copy of a problem set, as a notebook."""
+
+import inspect
+import re
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from rosim.cli.ipynb import KERNELSPEC
+from rosim.cli.marking.written import prompt_cells
+from rosim.course.coursework.questions import Problem
+from rosim.course.coursework.sets import ProblemSet
+
+LOST_BACKSLASH = re.compile("[\a\b\f\v\r].{0,20}")  # What Python makes of \alpha or \frac.
+STEPS = """Your numbers and data come from your ID, so your answers will differ from your \
+classmates'. {checks}
+
+1. Run the set-up cells. Type your ID in the cell after them, and run that too.
+2. Answer each question in place of the three dots, adding cells as you like. Check the values \
+that your code makes, and do not retype them: the notebook shows them rounded. Run a check as \
+often as you want: only its last result counts. If you check one question in several cells, the \
+lowest answer on the page counts. Draw every random number from `rng`, and pass `rng=rng` to \
+`rosim`, so that your notebook gives the same results each time.
+3. Follow the steps under "Handing in" at the end."""
+CHECKS = {
+    True: "A check tells you whether your answer is right.",
+    False: "A check only records your answer. It does not say whether the answer is right.",
+}
+TYPE_ID = """Type your ID between the quotation marks, exactly as your teacher knows it. \
+Capitals and spaces make no difference."""
+HANDING_IN = """## Handing in
+
+1. From the Kernel menu choose **Restart Kernel and Run All Cells**, and then save.
+2. Add a cell at the very end, and run `!rosim verify "{file}"` in it. It runs a copy of the saved \
+file from a clean kernel, and tells you whether the results are the same. The cell can stay.
+3. Hand in this `.ipynb` file with its outputs. The marks are worked out from them, so do not \
+clear them."""
+QUESTIONS = '''# @title This cell makes your numbers. Run it, and do not change it.
+from rosim.course.coursework.sets import from_source
+
+QUESTIONS = from_source("""
+{}
+""")'''
+
+
+def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
+    """A bundled set is found by its number. Any other carries `code`, from `excerpt`."""
+    steps = STEPS.format(checks=CHECKS[bool(problem_set.practice)])
+    opening = f"# {problem_set.title}\n\n{inspect.cleandoc(problem_set.intro)}\n\n{steps}"
+    cells = [new_markdown_cell(opening), new_code_cell(inspect.cleandoc(problem_set.setup))]
+    if not problem_set.is_bundled:
+        folded = {"jupyter": {"source_hidden": True}, "cellView": "form", "editable": False}
+        quoted = code.replace("\\", "\\\\").replace('"', '\\"')
+        cells.append(new_code_cell(QUESTIONS.format(quoted), metadata=folded))
+    which = problem_set.name if problem_set.is_bundled else "QUESTIONS"
+    cells.append(new_markdown_cell(TYPE_ID))
+    cells.append(new_code_cell(f'mine = rosim.problem_set({which}, student_id="")'))
+    for number in range(1, len(problem_set.tasks) + 1):
+        cells += _question_cells(problem_set, number)
+    cells += map(new_markdown_cell, [*prompt_cells(problem_set), HANDING_IN.format(file=file)])
+    for index, cell in enumerate(cells):
+        cell.id = f"cell-{index}"
+        if slip := LOST_BACKSLASH.search(cell.source):
+            raise ValueError(
+                f"A backslash was lost in {slip[0]!r}. Put r before that text's quotes."
+            )
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
+
+
+def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
+    task, q = problem_set.tasks[number - 1], f"q{number}"
+    text = f"## Question {number}: {task.title}\n\n{task.wording}\n\n*Marks: {task.marks:g}.*"
+    if task.hint:
+        hint = inspect.cleandoc(task.hint)
+        text += f"\n\n<details><summary>Hint</summary>\n\n{hint}\n\n</details>"
+    given = Problem(problem_set, number, "").given
+    if unknown := set(re.findall(r"`q\.(\w+)", text)) - set(given):
+        raise ValueError(f"Question {number} speaks of q.{min(unknown)}, which it does not give.")
+    answer = task.reference.__name__
+    if not task.wording or answer in ("mine", "rng", "np", "rosim"):
+        raise ValueError(f"Question {number}'s function needs a docstring and a name of its own.")
+    return [
+        new_markdown_cell(text.replace("`q.", f"`{q}.")),
+        new_code_cell(f"{q} = mine.question({number})\n{q}"),
+        new_code_cell(f"{answer} = ...\n\nrosim.check({q}, {answer})"),
+    ]

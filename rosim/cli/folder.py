@@ -1,0 +1,134 @@
+"""A learner's working folder: which notebooks it gets, and when one may be replaced.
+
+The folder's record holds its choices, and a digest of each notebook as it was handed over.
+docs/commands.md gives the format.
+"""
+
+import hashlib
+import itertools
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from rosim._base.files import write_whole
+from rosim.cli.ipynb import COURSE, load
+
+RECORD = ".rosim.json"
+# The first release kept no record, so this stands in for it. It never changes.
+FIRST_RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+# The metadata that an editor writes when a notebook is only read and run.
+INCIDENTAL = {"collapsed", "editable", "execution", "jp-MarkdownHeadingCollapsed", "jupyter"}
+INCIDENTAL |= {"kernelspec", "language_info", "scrolled", "trusted", "widgets"}
+
+
+def course() -> list[str]:
+    patterns = ("*.ipynb", "solutions/*.ipynb", "coursework/*.ipynb")
+    paths = [path for pattern in patterns for path in sorted(COURSE.glob(pattern))]
+    return [path.relative_to(COURSE).as_posix() for path in paths]
+
+
+def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
+    """Update the folder and add the `fresh` notebooks, printing what the user must know."""
+    record = _read_record(folder) | choices
+    _save(folder, record)  # Or a first copy that stops half way would look like deleted files.
+    given = record["given"]
+    if len(fresh) > 1:  # A folder of notebooks is cut down to the chosen chapters.
+        fresh = [name for name in fresh if _chosen(name, record | {"solutions": True})]
+    for name in course():
+        is_wanted = name in fresh or _chosen(name, record)
+        if not (folder / name).exists():
+            if name in fresh or (is_wanted and name not in given):
+                _give(name, folder / name, given)
+        elif is_wanted or not choices:
+            _renew(folder, name, given, name in fresh)
+        elif digest(folder, name) in _our_versions(name, given):
+            (folder / name).unlink()
+            given.pop(name, None)
+            print(f"{name} is removed.")
+        else:
+            print(f"{name} holds your work, so it stays.")
+    _save(folder, record)
+
+
+def _renew(folder: Path, name: str, given: dict[str, str], is_asked_for: bool) -> None:
+    """Replace a notebook that is out of date, unless it holds work. Then ours goes beside it."""
+    path, theirs, latest = folder / name, digest(folder, name), digest(COURSE, name)
+    ours = f"{path.stem}_fresh*.ipynb"
+    if theirs == latest:
+        given[name] = latest
+    elif theirs in _our_versions(name, given) and os.access(path, os.W_OK):
+        _give(name, path, given)
+        print(f"{name} is updated.")
+    elif is_asked_for:
+        spares = (path.with_stem(f"{path.stem}_fresh{n}") for n in itertools.count(1))
+        spare = next(spare for spare in spares if not spare.exists())
+        _give(name, spare, given)
+        print(f"{spare.name} is now beside your {name}.")
+    elif given.get(name) != latest or (theirs == "damaged" and not any(path.parent.glob(ours))):
+        news = "cannot be read" if theirs == "damaged" else "has a newer version"
+        print(f"{name} {news}. To add ours, run in JupyterLab's terminal:")
+        print(f'    rosim lab "{folder}" --fresh {name}')
+
+
+def _give(name: str, target: Path, given: dict[str, str]) -> None:
+    target.parent.mkdir(exist_ok=True)
+    write_whole(target, (COURSE / name).read_bytes())
+    given[name] = digest(COURSE, name)
+
+
+def _our_versions(name: str, given: dict[str, str]) -> set[str | None]:
+    """A notebook with one of these digests holds no one's work."""
+    return {digest(COURSE, name), given.get(name), FIRST_RELEASE.get(name)}
+
+
+def digest(folder: Path, name: str) -> str:
+    """What someone's work would change. In a problem set, that includes the outputs."""
+    try:
+        notebook = load(folder / name)
+    except (OSError, ValueError):
+        return "damaged"
+    work = [_deliberate(notebook.metadata)]
+    for cell in notebook.cells:
+        answers = cell.get("outputs") if name.startswith("coursework/") else None
+        if cell.source.strip() or answers:  # Running the last cell adds an empty one.
+            extras = [cell.get("attachments") or None, answers or None]
+            work.append([cell.cell_type, cell.source, _deliberate(cell.metadata), extras])
+    return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _deliberate(metadata: dict[str, Any]) -> Any:
+    blank: Any = ([], {}, {"slide_type": ""})
+    return {k: value for k, value in metadata.items() if k not in INCIDENTAL and value not in blank}
+
+
+def _chosen(name: str, record: dict[str, Any]) -> bool:
+    if name.startswith("solutions/") and not record["solutions"]:
+        return False
+    if name.startswith("coursework/") or record["chapters"] == "all":
+        return True
+    return Path(name).name[:2] in {f"{number:02}" for number in record["chapters"]}
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
+    path = folder / RECORD
+    if not path.exists():
+        # One notebook alone is more likely a download than all that is left of a whole course.
+        released = sum((folder / name).exists() for name in FIRST_RELEASE) > 1
+        given = dict(FIRST_RELEASE) if released else {}
+        return {"version": 1, "chapters": "all", "solutions": True, "given": given}
+    try:
+        record = json.loads(path.read_bytes())
+    except ValueError:
+        record = None
+    match record:
+        case {"version": 1, "chapters": "all" | list(), "solutions": bool(), "given": dict()}:
+            return record
+    raise ValueError(f"{path} is damaged, or from a newer rosim. Delete it: no work is lost.")
+
+
+def _save(folder: Path, record: dict[str, Any]) -> None:
+    path, text = folder / RECORD, json.dumps(record, indent=1).encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_bytes() != text:
+        write_whole(path, text)

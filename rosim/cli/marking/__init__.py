@@ -1,0 +1,1 @@
+"""Mark what students handed in, and write the marks and the feedback."""

@@ -1,0 +1,33 @@
+"""`rosim slides`: make a deck from each notebook."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from rosim.cli.decks import deck
+from rosim.cli.ipynb import COURSE, NO_EARNINGS, find_notebooks, lacks_earnings
+
+
+def run(args: Namespace) -> int:
+    status = 0
+    course = Path("rosim-course") if Path("rosim-course").is_dir() else COURSE
+    for path in _notebooks(args.paths or [course]):
+        try:
+            print(deck.write_deck(deck.run(path), path, args.out), flush=True)
+            if lacks_earnings(path):
+                print(f"  It has the saved pictures and no sliders, because {NO_EARNINGS}.")
+        except ValueError as error:
+            print(f"{path}: FAILED, so its slides were not made\n{error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+def _notebooks(paths: list[Path]) -> list[Path]:
+    """Of a folder, only the chapters: not its solutions, its coursework or its front page."""
+    found: dict[str, Path] = {}
+    for given in paths:
+        for path in find_notebooks([given]):
+            is_wanted = path == given or (path.parent == given and path.stem != "00_start_here")
+            if is_wanted and found.setdefault(path.stem, path) != path:
+                raise ValueError(f"{found[path.stem]} and {path} would share a deck. Rename one.")
+    return list(found.values())
