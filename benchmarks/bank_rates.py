@@ -1,16 +1,20 @@
-"""How often each self-check passes, or misnames, the answers in answer_bank/.
+"""How often each self-check passes, or misnames, the answers in tests/answer_bank/.
 
 python benchmarks/bank_rates.py           every chapter
 python benchmarks/bank_rates.py 1 2       chapters 1 and 2
 """
 
 import argparse
+import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from answer_bank import answers_to
 from rosim.notebooks import exercises
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from answer_bank import answers_to
 
 
 def measure(name, exercise, answer, options):

@@ -10,9 +10,9 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from answer_bank import answers_to
 from rosim.notebooks import exercises
 
-from benchmarks.answer_bank import answers_to
 from benchmarks.rates import catches, false_failures
 
 ROOT = Path(__file__).parents[3]
