@@ -18,6 +18,7 @@ dependencies:
   - markdown-it-py>=3
   - matplotlib-base>=3.10
   - mdit-py-plugins>=0.4
+  - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10.4
   - pandas>=3.0
@@ -40,5 +41,6 @@ dependencies:
       - arch>=8
       - latex2mathml>=3.77
       - playwright>=1.50
+      - sphinx-mathjax-offline==0.0.2
       - sphinx-revealjs>=3.2,<4
       - -e .
