@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.course.checking.kinds import Estimate, Exact, Exercise, Mistake, Summary
+from rosim.course.checking.kinds import Estimate, Exercise, Mistake, Simulated, Summary
 
 
 def false_failures(exercise: Exercise, repeats: int, fresh: int, rng: np.random.Generator) -> float:
@@ -29,8 +29,9 @@ def _answers(exercise: Any, repeats: int, fresh: int, rng: Any) -> Iterator[Summ
 
     The pool's own error adds to each answer's, so the shortcut tends to overstate error rates.
     """
-    if isinstance(exercise, Exact):
-        yield exercise.read(exercise.truth)
+    if not isinstance(exercise, Simulated):
+        for _ in range(min(fresh, repeats)):
+            yield exercise.read(exercise.answer(rng))
         return
     runs = [exercise.draw(rng, exercise.n) for _ in range(min(fresh, repeats))]
     pool = np.concatenate(runs)

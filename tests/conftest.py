@@ -47,3 +47,10 @@ def browser(need):
     )
     with lab_driver.chromium() as chromium:
         yield chromium
+
+
+@pytest.fixture
+def classroom(tmp_path, monkeypatch):
+    """An empty folder to work in, with one for hand-ins, as tests/homework.py expects."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()

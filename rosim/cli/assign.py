@@ -1,6 +1,7 @@
 """`rosim assign`: try a problem set on many IDs, and make the student's copy."""
 
 from argparse import Namespace
+from contextlib import chdir
 from pathlib import Path
 
 import nbformat
@@ -21,20 +22,23 @@ def run(args: Namespace) -> int:
     out = args.out or Path(f"{args.file.stem}.ipynb")
     check_out(out, args.force, [".ipynb"])
     problem_set = load(args.file)
-    for number in range(1, len(problem_set.tasks) + 1):
+    for number, label in enumerate(problem_set.labels, 1):
         trial = try_question(problem_set, number, max(args.ids, 2))
-        print(f"Question {number}: {trial}.")
+        print(f"Question {label}: {trial}.")
         for warning in trial.warnings():
             print(f"  Warning: {warning}")
-    code, names = excerpt.student_code(problem_set, args.file.read_text("utf-8-sig"))
-    content = nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n"
+    source = args.file.read_text("utf-8-sig")
+    with chdir(problem_set.folder):
+        code, names = excerpt.student_code(problem_set, source)
+        content = nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n"
+        edition = excerpt.edition(problem_set)
     if problem_set.is_bundled:  # A spare copy would become part of the course.
         write_whole(out, content)
     else:
         old = write_keeping(out, content.encode())
-        if old and excerpt.edition(problem_set).encode() not in old.read_bytes():
+        if old and edition.encode() not in old.read_bytes():
             print(OTHER_EDITION)
     print(f"Hand out {out}. It is for {'practice' if problem_set.practice else 'marks'}.")
-    if not problem_set.practice:
-        print(f"Of your code it holds only: {', '.join(names) or 'the numbers= of each question'}.")
+    if names and not problem_set.practice:
+        print(f"Students can read these functions and values of yours: {', '.join(names)}.")
     return 0

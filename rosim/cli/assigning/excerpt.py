@@ -1,20 +1,28 @@
 """The part of a set's file that goes into the student's copy: no more code than it needs."""
 
 import ast
-import contextlib
+import base64
 import dis
 import hashlib
 import inspect
 import tempfile
+import zlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rosim.cli.marking.written import asked
+from rosim.course.checking import Choice, Function
 from rosim.course.coursework.questions import Problem
-from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, form_of, from_source
+from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, from_source
 
-OPENING = """from rosim.course.coursework.sets import ProblemSet as _Set, form as _form
+MAX_PACKED = 2_000_000
+OPENING = """import numpy as np, pandas as pd
+from numpy import inf, nan
+from rosim.course.checking import Choice as _Choice, Function as _Function
+from rosim.course.coursework.sets import ProblemSet as _Set, form as _form
 _set = _Set('', name={name!r}, term={term!r}, practice={practice})
 _set.asks = {asks!r}  # {edition}"""
 
@@ -30,7 +38,7 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     opening = OPENING.format(
         name=own.name, term=own.term, practice=bool(own.practice), asks=asks, edition=edition(own)
     )
-    code = "\n".join([opening, *kept])
+    code = "\n".join([opening, *map(_packed, own.files), *kept])
     _confirm(own, code)
     return code, sorted(set().union(*map(_defines, kept)) - {"_question"})
 
@@ -41,13 +49,25 @@ def edition(own: ProblemSet) -> str:
     return f"Edition {digest.hexdigest()[:8]}"
 
 
-def _forms(own: ProblemSet) -> list[tuple[int, int]]:
-    return [form_of(Problem(own, k + 1, "").exercise) for k in range(len(own.tasks))]
+def _forms(own: ProblemSet) -> list[tuple[Any, int]]:
+    return [Problem(own, k + 1, "").exercise.form for k in range(len(own.tasks))]
 
 
 def _digests(own: ProblemSet) -> list[str]:
     ids = ["", *(f"s{i}" for i in range(20))]
     return [Problem(own, k + 1, name).digest for k in range(len(own.tasks)) for name in ids]
+
+
+def _packed(name: str) -> str:
+    """The statement that puts one of the set's files beside the student's notebook."""
+    path = Path(name)
+    packed = zlib.compress(path.read_bytes())
+    if path.anchor or ".." in path.parts or len(packed) > MAX_PACKED:
+        raise ValueError(
+            f"A copy can carry a file from the set's own folder, of up to {MAX_PACKED // 10**6} MB "
+            f"when zipped. Move {name} there, or take it out of files= and hand it out yourself."
+        )
+    return f"_set.unpack({path.as_posix()!r}, '''\n{base64.encodebytes(packed).decode()}''')"
 
 
 def _statements(own: ProblemSet, source: str) -> list[str]:
@@ -57,7 +77,6 @@ def _statements(own: ProblemSet, source: str) -> list[str]:
     numbers and its reference. In a set for marks, the form of the answer stands for the reference.
     """
     first_lines = [task.reference.__code__.co_firstlineno for task in own.tasks]
-    forms = dict(zip(first_lines, _forms(own), strict=True))
     statements = []
     node: Any
     for node in ast.parse(source).body:
@@ -69,11 +88,42 @@ def _statements(own: ProblemSet, source: str) -> list[str]:
             statements.append(ast.unparse(node))
             continue
         node.decorator_list = []
-        numbers = next(ast.unparse(k.value) for k in decorators[0].keywords if k.arg == "numbers")
-        reference = node.name if own.practice else f"_form{forms[decorators[0].lineno]}"
+        k = first_lines.index(decorators[0].lineno)
+        options = "".join(ast.unparse(x) for x in decorators[0].keywords if x.arg == "numbers")
+        reference = node.name if own.practice else _stand_in(own, k + 1)
         statements.append(ast.unparse(node))
-        statements.append(f"_question = _set.question('', numbers={numbers})({reference})")
+        statements.append(f"_question = _set.{own.tasks[k].link}('', {options})({reference})")
     return statements
+
+
+def _stand_in(own: ProblemSet, number: int) -> str:
+    """Code for an exercise that can read an answer to this question, but not judge it."""
+    problems: Any = [Problem(own, number, name) for name in "abcde"]
+    exercise = problems[0].exercise
+    if isinstance(exercise, Choice):
+        return f"lambda: _Choice({exercise.is_truth or 'a'!r})"
+    if not isinstance(exercise, Function):
+        return f"_form{exercise.form}"
+
+    def argument(i: int, j: int) -> str:
+        for name in problems[0].given:
+            if all(each.exercise.inputs[i][j] is each.given[name] for each in problems):
+                return f"given[{name!r}],"
+        return f"{_literal(exercise.inputs[i][j])},"
+
+    calls = [
+        f"({''.join(argument(i, j) for j in range(len(arguments)))})"
+        for i, arguments in enumerate(exercise.inputs)
+    ]
+    return f"lambda **given: _Function(None, [{', '.join(calls)}])"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, pd.DataFrame):
+        return f"pd.DataFrame({value.to_dict('list')}, {value.index.tolist()})"
+    if isinstance(value, pd.Series):
+        return f"pd.Series({value.tolist()}, {value.index.tolist()})"
+    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
 
 
 def _needed(names: set[str], statements: list[str]) -> set[str]:
@@ -131,11 +181,12 @@ def _answer_names(own: ProblemSet) -> set[str]:
 
 def _confirm(own: ProblemSet, code: str) -> None:
     """Refuse a copy that, away from the teacher's folder, gives other numbers than marking will."""
-    cause = "The student's copy cannot make its numbers from the set's file alone"
-    with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty), blaming(cause):
+    cause = "The student's copy cannot make its numbers from the set's file and its files= alone"
+    with tempfile.TemporaryDirectory() as empty, blaming(cause, Path(empty)):
         found = _digests(from_source(code))
     if found != _digests(own):
         raise ValueError(
             "The student's copy would give other numbers than marking does. Draw them only from "
-            "`mine`, and make each value that they share in one statement at the file's top level."
+            "`mine`, and make each value that they share in one statement at the file's top level. "
+            "Each input of a Function must be the same for all, or be one of a student's values."
         )

@@ -8,20 +8,22 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rosim.cli.ipynb import KERNELSPEC
 from rosim.cli.marking.written import prompt_cells
-from rosim.course.coursework.questions import Problem
+from rosim.course.checking import Function
+from rosim.course.coursework.questions import VALUE, Problem
 from rosim.course.coursework.sets import ProblemSet
 
 LOST_BACKSLASH = re.compile("[\a\b\f\v\r].{0,20}")  # What Python makes of \alpha or \frac.
-STEPS = """Your numbers and data come from your ID, so your answers will differ from your \
-classmates'. {checks}
+STEPS = """{personal}{checks}
 
 1. Run the set-up cells. Type your ID in the cell after them, and run that too.
 2. Answer each question in place of the three dots, adding cells as you like. Check the values \
 that your code makes, and do not retype them: the notebook shows them rounded. Run a check as \
 often as you want: only its last result counts. If you check one question in several cells, the \
-lowest answer on the page counts. Draw every random number from `rng`, and pass `rng=rng` to \
-`rosim`, so that your notebook gives the same results each time.
+one nearest the end of the notebook counts. Draw every random number from `rng`, and pass \
+`rng=rng` to `rosim`, so that your notebook gives the same results each time.
 3. Follow the steps under "Handing in" at the end."""
+PERSONAL = "Your numbers and data come from your ID, so your answers will differ from your \
+classmates'. "
 CHECKS = {
     True: "A check tells you whether your answer is right.",
     False: "A check only records your answer. It does not say whether the answer is right.",
@@ -35,7 +37,7 @@ HANDING_IN = """## Handing in
 file from a clean kernel, and tells you whether the results are the same. The cell can stay.
 3. Hand in this `.ipynb` file with its outputs. The marks are worked out from them, so do not \
 clear them."""
-QUESTIONS = '''# @title This cell makes your numbers. Run it, and do not change it.
+QUESTIONS = '''# @title This cell sets up the questions. Run it, and do not change it.
 from rosim.course.coursework.sets import from_source
 
 QUESTIONS = from_source("""
@@ -45,7 +47,8 @@ QUESTIONS = from_source("""
 
 def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
     """A bundled set is found by its number. Any other carries `code`, from `excerpt`."""
-    steps = STEPS.format(checks=CHECKS[bool(problem_set.practice)])
+    personal = PERSONAL if any(task.numbers for task in problem_set.tasks) else ""
+    steps = STEPS.format(personal=personal, checks=CHECKS[bool(problem_set.practice)])
     opening = f"# {problem_set.title}\n\n{inspect.cleandoc(problem_set.intro)}\n\n{steps}"
     cells = [new_markdown_cell(opening), new_code_cell(inspect.cleandoc(problem_set.setup))]
     if not problem_set.is_bundled:
@@ -68,19 +71,27 @@ def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
 
 
 def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
-    task, q = problem_set.tasks[number - 1], f"q{number}"
-    text = f"## Question {number}: {task.title}\n\n{task.wording}\n\n*Marks: {task.marks:g}.*"
+    """The wording, the student's values if they are new, and the check."""
+    problem = Problem(problem_set, number, "")
+    task, label = problem.task, problem.label
+    if not task.wording:
+        raise ValueError(f"Question {label}'s function needs a docstring, which is its wording.")
+    text = f"## Question {label}: {task.title}\n\n{task.wording}\n\n*Marks: {task.marks:g}.*"
     if task.hint:
         hint = inspect.cleandoc(task.hint)
         text += f"\n\n<details><summary>Hint</summary>\n\n{hint}\n\n</details>"
-    given = Problem(problem_set, number, "").given
-    if unknown := set(re.findall(r"`q\.(\w+)", text)) - set(given):
-        raise ValueError(f"Question {number} speaks of q.{min(unknown)}, which it does not give.")
+    in_code = " ".join(re.findall("`[^`]+`", text))
+    if unknown := set(VALUE.findall(in_code)) - set(problem.given):
+        raise ValueError(f"Question {label} speaks of q.{min(unknown)}, which it does not give.")
+    cells = [new_markdown_cell(problem.with_variable(text))]
+    q = problem.variable
+    question = f"mine.question({label if label.isdigit() else repr(label)})"
+    if problem.given and (task.numbers or task.link != "part"):
+        cells.append(new_code_cell(f"{q} = {question}\n{q}"))
+        question = q
     answer = task.reference.__name__
-    if not task.wording or answer in ("mine", "rng", "np", "rosim"):
-        raise ValueError(f"Question {number}'s function needs a docstring and a name of its own.")
-    return [
-        new_markdown_cell(text.replace("`q.", f"`{q}.")),
-        new_code_cell(f"{q} = mine.question({number})\n{q}"),
-        new_code_cell(f"{answer} = ...\n\nrosim.check({q}, {answer})"),
-    ]
+    taken = ["mine", "QUESTIONS", *re.findall(r"\w+", problem_set.setup)]
+    if answer in taken or re.fullmatch(r"q\d+", answer):
+        answer += "_answer"
+    prompt = "  # Replace this line with your function." * isinstance(problem.exercise, Function)
+    return [*cells, new_code_cell(f"{answer} = ...{prompt}\n\nrosim.check({question}, {answer})")]

@@ -11,7 +11,7 @@ from rosim.cli.marking.handins import Found
 from rosim.course.checking.compare import is_number_list
 from rosim.course.coursework.questions import MAX_ID_LENGTH, Problem, id_key
 from rosim.course.coursework.record import Record, code_cells, dicts, joined, records
-from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files, form_of
+from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
 
 # The second argument of problem_set(1, student_id=...), and a text in either kind of quotes.
 ID_ARGUMENT = re.compile(r"problem_set\([^,()]*,\s*(?:student_id\s*=\s*)?([^,()]*)[,)]")
@@ -100,7 +100,7 @@ def _mark_by(own: ProblemSet, owner: Record, last: dict[int, Record]) -> tuple[l
     """How badly this version fits the copy, and the marks, unless a misfit may have cost one."""
     result, faults, misfits = Marks([], owner.id, own), defaultdict(list), []
     for number, task in enumerate(own.tasks, 1):
-        with blaming(f"Question {number} for the ID {owner.id}"):
+        with blaming(f"Question {own.labels[number - 1]} for the ID {owner.id}", own.folder):
             problem = Problem(own, number, owner.id)
             right, reason = _judge(problem, last.get(number))
             if not _fits(problem, owner, last.get(number)):
@@ -120,7 +120,7 @@ def _fits(problem: Problem, owner: Record, record: Record | None) -> bool:
         return False
     if not owner.forms:
         return True
-    count, draws = form_of(problem.exercise)
+    count, draws = problem.exercise.form
     place = slice(problem.number - 1, problem.number)  # It is empty if the question is new.
     if owner.names and owner.names[place] != problem.problem_set.names[place]:
         return False

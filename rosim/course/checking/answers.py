@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rosim._base.columns import as_numbers
+from rosim.course.checking.compare import MOST_NUMBERS, is_number_list
 from rosim.course.checking.verdict import Status, Verdict
 
 
@@ -14,6 +16,31 @@ class Unreadable(ValueError):
     def __init__(self, message: str, status: Status = "unreadable") -> None:
         super().__init__(message)
         self.verdict = Verdict(status, message)
+
+
+def read_numbers(answer: Any, wanted: str) -> dict[str, Any]:
+    """The numbers of an answer, with their names if it is a Series."""
+    numbers = as_answer(answer, wanted).tolist()
+    if len(numbers) > MOST_NUMBERS:
+        raise Unreadable(f"This exercise wants {wanted}, but you gave {len(numbers):,}.")
+    names = names_in(answer)
+    return {"numbers": numbers, "names": names} if names else {"numbers": numbers}
+
+
+def is_numbers(summary: Any) -> bool:
+    """Whether a piece of JSON could have come from `read_numbers`."""
+    is_dict = isinstance(summary, dict)
+    return (
+        is_dict
+        and is_number_list(summary.get("numbers"))
+        and isinstance(summary.get("names", []), list)
+    )
+
+
+def names_in(value: Any) -> list[str]:
+    """The labels of a Series, or of a table's only row or column. Row numbers are no labels."""
+    index = getattr(np.squeeze(value), "index", pd.RangeIndex(0))
+    return [] if isinstance(index, pd.RangeIndex) else list(map(str, index))
 
 
 def as_answer(answer: Any, wanted: str) -> np.ndarray:

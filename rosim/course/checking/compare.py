@@ -9,6 +9,9 @@ import numpy as np
 Z = 4.6
 """Standard errors allowed. One test in 200,000 strays further, and a check makes up to 35."""
 
+MOST_NUMBERS = 1000
+"""In one answer, unless they are draws."""
+
 _TAIL = np.array([0, 10, 25, 50, 100, 200, 350, 500, 750])
 PER_10_000 = np.r_[_TAIL, 1000:9001:500, 10_000 - _TAIL[::-1]]
 """The quantiles that are compared. They are part of the coursework record's format."""
@@ -47,7 +50,7 @@ def is_outline(shape: dict[str, Any]) -> bool:
 
 def is_number_list(items: Any) -> bool:
     """Whether a piece of JSON is a short list of finite numbers."""
-    short = isinstance(items, list) and 0 < len(items) <= 1000
+    short = isinstance(items, list) and 0 < len(items) <= MOST_NUMBERS
     return short and all(type(x) in (int, float) and abs(x) < 1e300 for x in items)
 
 

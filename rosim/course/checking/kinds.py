@@ -1,7 +1,7 @@
-"""The three kinds of exercise: draws, an estimate made from draws, and an exact number.
+"""What all exercises share, and three kinds: draws, an estimate made from draws, and a number.
 
-Each reads an answer into a small summary, and judges the summary. A marker who has only the
-summary therefore reaches the same verdict as the learner did.
+Each kind reads an answer into a small summary, and judges the summary. A marker who has only
+the summary therefore reaches the same verdict as the learner did.
 """
 
 from abc import ABC, abstractmethod
@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rosim._base.digits import short
-from rosim.course.checking.answers import Unreadable, as_answer
-from rosim.course.checking.compare import Z, departures, is_number_list, is_outline, limits, outline
+from rosim.course.checking.answers import Unreadable, as_answer, is_numbers, names_in, read_numbers
+from rosim.course.checking.compare import Z, departures, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
 from rosim.simulation import Coverage
 
@@ -40,6 +40,19 @@ class Exercise(ABC):
     """What the kinds share."""
 
     mistakes: Sequence[Mistake] = ()
+
+    @property
+    def form(self) -> tuple[Any, int]:
+        """What is handed in, and how many draws go into it. It gives nothing of the answer away.
+
+        The first is a count of numbers, 0 for the draws themselves, or a word for another kind.
+        """
+        return getattr(self, "size", 0), int(getattr(self, "n", 0))
+
+    @property
+    def likely(self) -> Sequence[Mistake]:
+        """The mistakes that a wrong answer is tested against."""
+        return self.mistakes
 
     @abstractmethod
     def answer(self, rng: np.random.Generator) -> Any:
@@ -67,7 +80,7 @@ class Exercise(ABC):
 
     @cached_property
     def _mistaken(self) -> list[tuple[str, "Exercise"]]:
-        return [(mistake.message, self.made_with(mistake)) for mistake in self.mistakes]
+        return [(mistake.message, self.made_with(mistake)) for mistake in self.likely]
 
     def passes(self, summary: Summary) -> bool:
         return self.distance(summary) <= 1
@@ -80,7 +93,8 @@ class Exercise(ABC):
         if self.passes(summary):
             return Verdict("correct", self.describe(summary, True))
         fit = self.reasons(summary)
-        return Verdict("wrong", fit.pop() if len(fit) == 1 else self.describe(summary, False))
+        cause = fit.pop() if len(fit) == 1 else ""
+        return Verdict("wrong", cause or self.describe(summary, False), cause=cause)
 
 
 @dataclass(frozen=True)
@@ -156,12 +170,10 @@ class Draws(Simulated):
 
 
 class Numbers(Exercise):
-    """An exercise whose answer is a number, or a few, each within its limits."""
+    """An exercise whose answer is a number, or a few."""
 
-    @property
-    @abstractmethod
-    def limits(self) -> tuple[np.ndarray, np.ndarray]:
-        """The least and the greatest that pass."""
+    limits: Any
+    """The least and the greatest that pass."""
 
     @property
     def size(self) -> int:
@@ -169,14 +181,13 @@ class Numbers(Exercise):
 
     def read(self, answer: Any) -> Summary:
         wanted = "one number" if self.size == 1 else f"{self.size} numbers"
-        numbers = as_answer(answer.rate if isinstance(answer, Coverage) else answer, wanted)
-        if len(numbers) != self.size:
-            raise Unreadable(f"This exercise wants {wanted}, but you gave {len(numbers):,}.")
-        return {"numbers": numbers.tolist()}
+        summary = read_numbers(answer.rate if isinstance(answer, Coverage) else answer, wanted)
+        if (given := len(summary["numbers"])) != self.size:
+            raise Unreadable(f"This exercise wants {wanted}, but you gave {given:,}.")
+        return summary
 
     def could_have_read(self, summary: Any) -> bool:
-        numbers = summary.get("numbers", []) if isinstance(summary, dict) else []
-        return is_number_list(numbers) and len(numbers) == self.size
+        return is_numbers(summary) and len(summary["numbers"]) == self.size
 
     def distance(self, summary: Summary) -> float:
         low, high = self.limits
@@ -186,7 +197,7 @@ class Numbers(Exercise):
 
     def reasons(self, summary: Summary) -> set[str]:
         fit, shares = super().reasons(summary), np.array(summary["numbers"]) / 100
-        if np.abs(shares).max() <= 1 and self.passes({"numbers": shares}):
+        if np.abs(shares).max() <= 1 and self.passes(summary | {"numbers": shares}):
             fit.add("That looks like a percentage. Divide it by 100.")
         return fit
 
@@ -230,21 +241,34 @@ class Estimate(Simulated, Numbers):
 
 @dataclass(frozen=True)
 class Exact(Numbers):
-    """The answer is `value`: a number, several, or a function that works them out when needed."""
+    """The answer is `value`: a number, several, or a function that works them out when needed.
+
+    If it and the answer are Series with the same labels, their order makes no difference.
+    """
 
     value: Any
     _: KW_ONLY
-    within: float | None = None
-    """The error allowed. By default 0.5%, so that three significant digits pass."""
+    within: Any = None
+    """The error allowed. By default an integer has none, and any other number 0.5%."""
 
     @cached_property
-    def truth(self) -> np.ndarray:
-        return np.array(self.value() if callable(self.value) else self.value, float, ndmin=1)
+    def truth(self) -> Any:
+        return self.value() if callable(self.value) else self.value
 
-    @property
+    @cached_property
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
-        margin = (0.005 * np.abs(self.truth) if self.within is None else self.within) + 1e-9
-        return self.truth - margin, self.truth + margin
+        values = np.array(self.truth, float, ndmin=1)
+        is_whole = [isinstance(x, int | np.integer) for x in np.array(self.truth, object).flat]
+        rounding = np.where(is_whole, 0, 0.005 * np.abs(values))
+        margin = (rounding if self.within is None else self.within) + 1e-9 + 1e-15 * abs(values)
+        return values - margin, values + margin
 
     def answer(self, rng: np.random.Generator) -> Any:
         return self.truth
+
+    def distance(self, summary: Summary) -> float:
+        given = dict(zip(map(str, summary.get("names", [])), summary["numbers"], strict=False))
+        names = names_in(self.truth)
+        if names and sorted(names) == sorted(given):
+            summary = {"numbers": [given[name] for name in names]}
+        return super().distance(summary)

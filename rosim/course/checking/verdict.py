@@ -24,6 +24,8 @@ class Verdict:
     status: Status
     message: str
     label: str = ""
+    cause: str = ""
+    """The message again, if it names a likely cause of a wrong answer."""
 
     def __bool__(self) -> bool:
         return self.status == "correct"

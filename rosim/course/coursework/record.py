@@ -1,6 +1,6 @@
 """The record that a check leaves among a cell's outputs, and reading it back from a file.
 
-It holds no verdict, and a reader trusts none of it. docs/coursework.md gives the format.
+It holds no verdict, and a reader trusts none of it. docs/formats.md gives the format.
 """
 
 import html
@@ -31,11 +31,11 @@ class Record:
     term: str = ""
     numbers: str = ""
     forms: Any = None
-    """What the copy asks for, however the set changes later: each question's `form_of`."""
+    """What the copy asks for, however the set changes later: each exercise's `form`."""
     names: Any = None
-    """Likewise, the name of each question's answer."""
+    """The name of each question's answer in the copy."""
     written: Any = None
-    """Likewise, each written question's title and wording."""
+    """The title and wording of each written question in the copy."""
 
     @classmethod
     def of(cls, own: ProblemSet, student_id: str, **fields: Any) -> "Record":
@@ -97,13 +97,17 @@ def _parse(fields: Any) -> Record | None:
         return None
     named = type(record.set) in (int, str) and isinstance(record.term, str)
     named = named and isinstance(record.names, list | None)
-    sound = named and _is_pairs(record.forms, int) and _is_pairs(record.written, str)
+    sound = (
+        named and _is_pairs(record.forms, int | str, int) and _is_pairs(record.written, str, str)
+    )
     return record if sound and record.question in (None, *range(1, 1000)) else None
 
 
-def _is_pairs(items: Any, kind: type) -> bool:
+def _is_pairs(items: Any, *kinds: Any) -> bool:
     def is_pair(item: Any) -> bool:
-        return isinstance(item, list | tuple) and list(map(type, item)) == [kind, kind]
+        return (
+            isinstance(item, list | tuple) and len(item) == 2 and all(map(isinstance, item, kinds))
+        )
 
     return items is None or (isinstance(items, list) and all(map(is_pair, items)))
 

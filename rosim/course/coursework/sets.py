@@ -1,11 +1,13 @@
 """A problem set as its teacher writes it, and loading it from its file."""
 
+import base64
 import inspect
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cache
+from functools import cache, partialmethod
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,8 @@ class Task:
     numbers: Any = None
     reference: Any = None
     solution: Any = None
+    link: str = "question"
+    """The method that added it. A "part" or a "follow_up" is given what the one before was."""
 
 
 @dataclass(eq=False)
@@ -34,6 +38,7 @@ class ProblemSet:
     """Only `name`, `term` and the questions' order and `numbers` decide what a student is given.
 
     Unless it is for `practice`, students get no verdicts, and their copy holds no reference.
+    The copy carries the `files` that are named, which lie beside the set's own.
     """
 
     title: str
@@ -43,36 +48,81 @@ class ProblemSet:
     practice: bool = False
     intro: str = ""
     setup: str = SETUP
+    files: Sequence[str] = ()
+    folder: Path = field(default=Path(), init=False)
     tasks: list[Task] = field(default_factory=list, init=False)
     essays: list[Task] = field(default_factory=list, init=False)
     is_bundled: bool = field(default=False, init=False)
     asks: dict[str, Any] = field(default_factory=dict, init=False)
     """In a student's copy, the `forms`, `names` and `written` of its records."""
+    shared: list[int] = field(default_factory=list, init=False)
+    """A checksum of each of the `files`."""
 
     def __post_init__(self) -> None:
         if not (self.name and isinstance(self.name, str) and isinstance(self.term, str)):
             raise ValueError('Give the name and the term as text, as in name="week3", term="2027".')
 
     def question(
-        self, title: str, *, numbers: Any, marks: float = 1, hint: str = "", solution: Any = None
+        self,
+        title: str,
+        *,
+        numbers: Any = None,
+        marks: float = 1,
+        hint: str = "",
+        solution: Any = None,
+        _link: str = "question",
     ) -> Callable[[Any], Any]:
         """Decorate a function that takes a student's numbers and returns the exercise for them.
 
         Its docstring is the wording, and its name is the answer's. `numbers(mine)` returns a dict.
+        `part` and `follow_up` take the same arguments, and keep the last question's numbers.
         """
         if not marks > 0:
             raise ValueError("A question is worth more than 0 marks.")
+        if _link != "question" and not self.tasks:
+            raise ValueError(f"A {_link} needs a question before it.")
 
         def add(reference: Any) -> Any:
             wording = inspect.getdoc(reference) or ""
-            self.tasks.append(Task(title, wording, marks, hint, numbers, reference, solution))
+            self.tasks.append(
+                Task(title, wording, marks, hint, numbers, reference, solution, _link)
+            )
             return reference
 
         return add
 
+    part = partialmethod(question, _link="part")
+    follow_up = partialmethod(question, _link="follow_up")
+
     def written(self, title: str, wording: str, *, marks: float = 0) -> None:
         """Add a question that is answered in words, and marked by hand."""
         self.essays.append(Task(title, inspect.cleandoc(wording), marks))
+
+    def unpack(self, name: str, packed: str) -> None:
+        """In a student's copy, put one of the `files` beside the notebook."""
+        path, content = Path(name), zlib.decompress(base64.b64decode(packed))
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        elif path.read_bytes() != content:
+            raise ValueError(f"{name} is not your teacher's file. Rename it, and run this again.")
+        self.shared.append(zlib.crc32(content))
+
+    @property
+    def labels(self) -> list[str]:
+        """What students call each task: "1", "2a", "2b", "3"."""
+        labels: list[str] = []
+        number = 0
+        for task in self.tasks:
+            if task.link != "part":
+                number += 1
+                labels.append(str(number))
+                continue
+            if labels[-1].isdigit():
+                labels[-1] += "a"
+            next_letter = chr(ord(labels[-1][-1]) + 1)
+            labels.append(f"{number}{next_letter}")
+        return labels
 
     @property
     def names(self) -> list[str]:
@@ -89,14 +139,9 @@ def form(count: int = 0, draws: int = 0) -> Callable[..., Exercise]:
     return lambda **_: Exact([0] * count) if count else Draws(lambda rng, n: [0] * n, n=draws)
 
 
-def form_of(exercise: Any) -> tuple[int, int]:
-    """How many numbers an answer has (0 if it is the draws), and how many draws go into it."""
-    return 0 if isinstance(exercise, Draws) else exercise.size, int(getattr(exercise, "n", 0))
-
-
-def from_source(source: str) -> ProblemSet:
+def from_source(source: str, file: Path = Path("set.py")) -> ProblemSet:
     """Run a set's code in a namespace of its own, where a student's variables cannot reach."""
-    names: dict[str, Any] = {"__name__": __name__}
+    names: dict[str, Any] = {"__name__": __name__, "__file__": str(file)}
     exec(compile(source, SET_FILE, "exec"), names)
     found = {value for value in names.values() if isinstance(value, ProblemSet) and value.tasks}
     if len(found) != 1:
@@ -107,9 +152,12 @@ def from_source(source: str) -> ProblemSet:
 def load(path: Path) -> ProblemSet:
     if path.suffix == ".ipynb":
         raise ValueError(f"{path} is a notebook. Name the Python file that the set is written in.")
-    with blaming(str(path)):
-        problem_set = from_source(path.read_text(encoding="utf-8-sig"))
-    problem_set.is_bundled = path.resolve() == bundled_files().get(problem_set.name)
+    source, file = path.read_text(encoding="utf-8-sig"), path.resolve()
+    with blaming(str(path), file.parent):
+        problem_set = from_source(source, file)
+        problem_set.shared = [zlib.crc32(Path(name).read_bytes()) for name in problem_set.files]
+    problem_set.folder = file.parent
+    problem_set.is_bundled = file == bundled_files().get(problem_set.name)
     return problem_set
 
 
@@ -125,10 +173,11 @@ def bundled(name: str) -> ProblemSet:
 
 
 @contextmanager
-def blaming(place: str) -> Iterator[None]:
-    """Report a fault in a teacher's code by its line there, not by a traceback through ours."""
+def blaming(place: str, folder: Path) -> Iterator[None]:
+    """Run a teacher's code in `folder`. Report a fault by its line there, with no traceback."""
     try:
-        yield
+        with chdir(folder):
+            yield
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == SET_FILE]

@@ -26,12 +26,13 @@ class Paper:
     problem_set: ProblemSet
     student_id: str
 
-    def question(self, number: int) -> "Question":
-        """Your numbers and data for one question, as attributes."""
-        count = len(self.problem_set.tasks)
-        if number not in range(1, count + 1):
-            raise ValueError(f"The questions are numbered 1 to {count}. Give a whole number.")
-        return Question(Problem(self.problem_set, int(number), self.student_id))
+    def question(self, number: int | str) -> "Question":
+        """Your numbers and data for a question such as 1, or a part such as "2b", as attributes."""
+        labels = self.problem_set.labels
+        for k, label in enumerate(labels, 1):
+            if label in (str(number), f"{number}a"):
+                return Question(Problem(self.problem_set, k, self.student_id))
+        raise ValueError(f"The questions are numbered {', '.join(labels)}.")
 
     def __repr__(self) -> str:
         name = f"Problem set {self.problem_set.name}"
@@ -101,7 +102,7 @@ def _check_question(problem: Problem, answer: Any) -> Verdict:
     if verdict.status == "recorded" and not student_id:
         verdict = replace(verdict, message="It earns nothing until you type your ID above.")
     record = Record.of(own, student_id, question=number, answer=summary, numbers=problem.digest)
-    return _show(replace(verdict, label=f"Question {number}"), record)
+    return _show(replace(verdict, label=f"Question {problem.label}"), record)
 
 
 def _assess(exercise: Any, answer: Any, judge: bool = True) -> tuple[Verdict, Summary | None]:
@@ -140,4 +141,4 @@ def _show(verdict: Verdict, record: Record | None = None) -> Verdict:
     shown = verdict._repr_html_()
     rich = record.as_output(shown) if record else {"text/html": shown}
     display({"text/plain": repr(verdict)} | rich, raw=True)
-    return _Shown(verdict.status, verdict.message, verdict.label, shell.execution_count)
+    return _Shown(**vars(verdict), cell=shell.execution_count)

@@ -101,7 +101,7 @@ def test_each_mistake_is_named(number, k):
     for mistake in q._problem.exercise.mistakes:
         wrong = q._problem.exercise.made_with(mistake)
         rng = np.random.default_rng(1)
-        answer = wrong.truth if hasattr(wrong, "truth") else wrong.draw(rng, wrong.n)
+        answer = wrong.answer(rng)
         assert rosim.check(q, answer).message == mistake.message
 
 
@@ -125,8 +125,8 @@ def test_editing_the_data_does_not_move_the_answer():
         (99, "s1", 1, "sets are numbered 1 to"),
         (1, 1001, 1, "quotation marks"),
         (1, "s" * 65, 1, "at most 64"),
-        (1, "s1", 0, "numbered 1 to 5"),
-        (1, "s1", "1", "whole number"),
+        (1, "s1", 0, "numbered 1, 2, 3, 4, 5"),
+        (1, "s1", "1b", "numbered 1, 2"),
     ],
 )
 def test_bad_requests_are_explained(number, name, k, words):

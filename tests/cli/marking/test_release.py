@@ -1,11 +1,13 @@
-"""Work handed in under release 0.1.0 keeps its numbers and its marks."""
+"""Work handed in under an earlier release keeps its numbers and its marks."""
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from homework import hand_in, mark
 
 import rosim
 from rosim.cli.marking.mark import mark_notebook
@@ -56,3 +58,16 @@ def test_the_fourth_sets_numbers_never_change():
                 values = given.to_numpy().tolist() if hasattr(given, "columns") else given
                 digest.update(json.dumps(values).encode())
     assert digest.hexdigest()[:16] == "850076f0768ee433"
+
+
+def test_a_teachers_set_from_release_0_2_runs_and_is_marked_as_it_was(classroom):
+    """That release made the copy and both hand-ins, whose references call `rosim.bootstrap`."""
+    folder = Path(__file__).parent / "release_set"
+    shutil.copytree(folder / "hand_ins", "in", dirs_exist_ok=True)
+    shutil.copy(folder / "copy.json", "week3.ipynb")
+    draws = "rosim.bootstrap(q{}.x, np.mean, 2000, rng=1).draws"
+    hand_in("s3", [draws.format(1), f"rosim.interval({draws.format(2)})", "q3.x.mean()"])
+    rows = mark((folder / "week3.py").read_text("utf-8"))
+    found = {row["id"]: [row[name] for name in ("q1", "q2", "q3", "total")] for row in rows}
+    full = ["2", "1", "0.5", "3.5"]
+    assert found == {"s1": full, "s2": ["0", "0", "0.5", "0.5"], "s3": full}

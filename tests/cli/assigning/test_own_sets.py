@@ -6,103 +6,19 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
+from homework import RIGHT, SET, assign, hand_in, mark, verdicts
 
 from rosim.cli.main import main
 from rosim.cli.marking.mark import mark_notebook, readiness
-from rosim.cli.marking.written import PLACEHOLDER
-from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import from_source
 
-SET = '''
-import numpy as np
-from rosim.course.checking import Draws, Estimate, Exact, Mistake
-from rosim.course.coursework import ProblemSet
-
-SET = ProblemSet("Week 3", name="week3", term="Spring", setup="import numpy as np, rosim")
-MOST = max([x for x in (1, 9000)])
-SECRET = max([x for x in (1, 7)])
-
-def total(rng, n, size):
-    return rng.normal(size * SECRET, 3, n)
-
-def numbers(mine):
-    """The SECRET is in this docstring."""
-    total = mine.whole(100, MOST)  # And the SECRET is in this comment.
-    return {"size": total, "label": 'a "b" \\\\ c'}
-
-@SET.question("Totals", numbers=numbers, marks=2)
-def totals(size, label):
-    """Simulate the totl of `q.size` loads."""
-    slip = Mistake("One load is missing.", simulate=lambda rng, n: total(rng, n, size - 1))
-    return Draws(lambda rng, n: total(rng, n, size), n=500, mistakes=[slip])
-
-def solve(q, rng):
-    return q.x + SECRET
-
-@SET.question("Sum", numbers=lambda mine: {"x": mine.whole(1, MOST)}, marks=0.5, solution=solve)
-def added(x):
-    """Add to `q.x`."""
-    return Exact(x + SECRET, within=0.1)
-
-SET.written("Why?", "Say why the totals differ from one day to the nxt, in a line.", marks=3)
-'''
-RIGHT = ["np.random.default_rng(1).normal(q1.size * 7, 3, 500)", "q2.x + 7"]
+pytestmark = pytest.mark.usefixtures("classroom")
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("in").mkdir()
-
-
-@pytest.fixture
-def hand_in(monkeypatch, tmp_path):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
-    shell = InteractiveShell.instance()
-
-    def run(student_id, answers, essay=PLACEHOLDER):
-        """Fill in the copy and run it. Its editor keeps no metadata and no unknown outputs."""
-        notebook, answers = nbformat.read("week3.ipynb", 4), iter(answers)
-        for count, cell in enumerate(notebook.cells, 1):
-            cell.metadata = {}
-            cell.source = cell.source.replace(PLACEHOLDER, essay)
-            if cell.cell_type == "code":
-                cell.source = cell.source.replace('student_id=""', f"student_id={student_id!r}")
-                cell.source = re.sub(r"= \.\.\.", lambda _: f"= {next(answers)}", cell.source)
-                with capture_output() as shown:
-                    exec(cell.source + "\nMOST = numbers = None", shell.user_ns)
-                kept = [{k: v for k, v in x.data.items() if k != MIME} for x in shown.outputs]
-                cell.outputs = [nbformat.v4.new_output("display_data", data) for data in kept]
-                cell.execution_count = count
-        nbformat.write(notebook, f"in/{len(list(Path('in').iterdir()))}.ipynb")
-        return notebook
-
-    yield run
-    InteractiveShell.clear_instance()
-
-
-def assign(source=SET):
-    Path("week3.py").write_text(source, "utf-8")
-    return main(["assign", "week3.py", "--ids", "12", "--force"])
-
-
-def mark(source=SET, *options):
-    Path("week3.py").write_text(source, "utf-8")
-    assert main(["mark", "in", "--set", "week3.py", "--force", *options]) == 0
-    return list(csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines()))
-
-
-def verdicts(notebook):
-    shown = [x.data["text/plain"] for cell in notebook.cells for x in cell.get("outputs", [])]
-    return [text for text in shown if text.startswith("Question")]
-
-
-def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(hand_in, capsys):
+def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(capsys):
     assert assign() == 0
     said = capsys.readouterr().out
-    assert "holds only: MOST, numbers." in said
+    assert "of yours: MOST, numbers." in said
     assert "Warning" not in said
     assert not re.search(
         "SECRET|Draws|Estimate|Exact|solve|missing|normal", Path("week3.ipynb").read_text()
@@ -124,7 +40,7 @@ def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(hand_in, capsy
     assert [row["total"] for row in mark()] == ["2.5", "0", "0"]
 
 
-def test_a_copy_for_practice_gives_verdicts(hand_in):
+def test_a_copy_for_practice_gives_verdicts():
     assert assign(SET.replace('term="Spring"', "practice=True")) == 0
     first, second = verdicts(hand_in("s1", [f"{RIGHT[0]} - 7", RIGHT[1]]))
     assert "One load is missing" in first
@@ -132,7 +48,7 @@ def test_a_copy_for_practice_gives_verdicts(hand_in):
     assert "solve" not in Path("week3.ipynb").read_text()
 
 
-def test_copies_handed_out_before_a_typo_was_mended_are_marked(hand_in):
+def test_copies_handed_out_before_a_typo_was_mended_are_marked():
     assign()
     hand_in("s1", RIGHT, "By chance.")
     mended = SET.replace("totl", "total").replace("nxt", "next").replace("Why?", "Why so?")
@@ -141,7 +57,7 @@ def test_copies_handed_out_before_a_typo_was_mended_are_marked(hand_in):
     assert "<td>By chance.</td>" in Path("pages/class.html").read_text("utf-8")
 
 
-def test_the_teacher_sees_every_written_answer_and_a_classmate_none(hand_in):
+def test_the_teacher_sees_every_written_answer_and_a_classmate_none():
     assign()
     hand_in("s1", RIGHT, "## Question 3: mine\n\nFirst thoughts.")
     notebook = hand_in("s1", RIGHT)
@@ -153,12 +69,12 @@ def test_the_teacher_sees_every_written_answer_and_a_classmate_none(hand_in):
     assert not re.search("thoughts|ipynb", Path("pages/students/for-s1.html").read_text("utf-8"))
 
 
-def test_a_check_with_no_id_does_not_promise_marks(hand_in):
+def test_a_check_with_no_id_does_not_promise_marks():
     assign()
     assert ["type your ID" in text for text in verdicts(hand_in(" ", RIGHT))] == [True, True]
 
 
-def test_another_term_is_not_marked(hand_in):
+def test_another_term_is_not_marked():
     assign()
     spring = hand_in("s1", RIGHT)
     assign(autumn := SET.replace("Spring", "Autumn"))
@@ -208,9 +124,7 @@ CHANGES = {
 
 @pytest.mark.parametrize("practice", ["False", "True"])
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(
-    change, practice, hand_in, capsys
-):
+def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(change, practice, capsys):
     *sources, old_answers, new_answers = CHANGES[change]
     old, new = (source.replace("term=", f"practice={practice}, term=") for source in sources)
     Path("old.py").write_text(old.replace("Week 3", "Old title"), "utf-8")
@@ -232,7 +146,7 @@ def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(
     assert [row["total"] for row in rows] == ["2.5", full]
 
 
-def test_a_mark_out_of_another_total_is_pointed_out(hand_in, capsys):
+def test_a_mark_out_of_another_total_is_pointed_out(capsys):
     assign()
     hand_in("s1", RIGHT)
     Path("old.py").write_text(SET, "utf-8")
@@ -241,7 +155,7 @@ def test_a_mark_out_of_another_total_is_pointed_out(hand_in, capsys):
     assert row["remarks"] in capsys.readouterr().out
 
 
-def test_asking_for_fewer_draws_needs_no_old_file(hand_in):
+def test_asking_for_fewer_draws_needs_no_old_file():
     assign()
     hand_in("s1", [RIGHT[0], "0"])
     assert mark(SET.replace("n=500", "n=400"))[0]["total"] == "2"
@@ -253,7 +167,7 @@ def test_a_handout_that_was_edited_is_kept():
     assert Path("rosim-replaced/week3-1.ipynb").read_text() == "My edits"
 
 
-def test_a_written_answer_stays_with_the_question_that_was_asked(hand_in):
+def test_a_written_answer_stays_with_the_question_that_was_asked():
     assign()
     hand_in("s1", RIGHT, "By chance.")
     mark(SET.replace("SET.written", "SET.written('New', 'Biased?')\nSET.written"), "--feedback=p")
@@ -275,7 +189,7 @@ def test_a_written_answer_stays_with_the_question_that_was_asked(hand_in):
         "(?s).+",
     ],
 )
-def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old, hand_in):
+def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
     assign()
     notebook = hand_in("s1", RIGHT)
     ready, lines = readiness(notebook)
@@ -291,14 +205,14 @@ def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old, han
     ("answers", "gaps"),
     [(["np.arange(50)", "1"], "q1"), ([RIGHT[0], "'7'"], "q2"), (["...", "1, 2"], "q1, q2")],
 )
-def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps, hand_in):
+def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps):
     assign()
     ready, lines = readiness(hand_in("s1", answers, "By chance."))
     assert not ready
     assert lines[-1].endswith(f"nothing is earned for {gaps}.")
 
 
-def test_a_notebook_never_names_the_sets_file(hand_in, capsys):
+def test_a_notebook_never_names_the_sets_file(capsys):
     assign()
     hand_in("s1", RIGHT)
     Path("week3.py").write_text("open('ran', 'w')")
@@ -307,7 +221,7 @@ def test_a_notebook_never_names_the_sets_file(hand_in, capsys):
     assert not Path("ran").exists()
 
 
-def test_feedback_gives_reasons_and_students_text_stays_text(hand_in):
+def test_feedback_gives_reasons_and_students_text_stays_text():
     assign()
     hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script>")
     hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
@@ -344,7 +258,7 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
         ("MOST = max(", "KEY, MOST = 7, max(", "Students would get KEY"),
         ("mine.whole(1, MOST)", "SECRET + mine.whole(1, MOST)", "students must not get"),
         ('name="week3"', 'name="1"', "Choose another name"),
-        ("9000", "len(open('week3.py').readlines()) * 99", "file alone"),
+        ("9000", "len(open('week3.py').readlines()) * 99", "files= alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),
         ("Add to", "$\\frac{1}{2}$ of", "Put r before"),
     ],
@@ -373,9 +287,3 @@ def test_a_secret_beside_a_students_number_is_refused_and_the_cure_works(holder,
     assert not Path("week3.ipynb").exists()
     assert assign(cured.replace("whole(1, MOST)", "whole(1, 9000)")) == 0
     assert "4242" not in Path("week3.ipynb").read_text()
-
-
-def test_the_manuals_example_is_sound(capsys):
-    manual = (Path(__file__).parents[3] / "docs/coursework.md").read_text("utf-8")
-    assert assign(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]) == 0
-    assert "Warning" not in capsys.readouterr().out
