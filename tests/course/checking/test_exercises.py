@@ -107,7 +107,7 @@ def test_a_private_name_is_noticed(source):
 
 def test_the_manuals_own_exercise_passes_right_work_and_names_its_mistake():
     page = (ROOT / "docs/exercises.md").read_text(encoding="utf-8")
-    exercise, test_cell, _ = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exercise, test_cell = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     names, rng = {}, np.random.default_rng(1)
     exec(exercise, names)
     exec(test_cell, names | {"sums": names["three_dice"](rng, 5000)})
