@@ -3,8 +3,9 @@
     uv run python benchmarks/notebooks.py [--sliders] [PATH ...]
 
 A notebook's time runs from starting its kernel to stopping it. A slider is put in every position,
-with every position of the sliders beside it. A move's time is the kernel's, from the change to the
-finished picture, and is the middle of three tries. The exit status is 1 if a limit is missed.
+with every position of the sliders beside it. A move's time is the kernel's CPU time, from the
+change to the finished picture, and is the middle of three tries. The exit status is 1 if a limit
+is missed.
 """
 
 import argparse
@@ -30,7 +31,7 @@ def main():
     parser.add_argument("paths", nargs="*", type=Path, default=[Path("notebooks")], metavar="PATH")
     parser.add_argument("--sliders", action="store_true", help="measure the sliders instead")
     args = parser.parse_args()
-    columns = "Slider | Positions | Slowest move, ms | CPU, ms | At | Axes"
+    columns = "Slider | Positions | Slowest move, CPU ms | At | Axes"
     columns = columns if args.sliders else "Wall, s | CPU, s | Peak memory, MB"
     print(f"| Notebook | {columns} |\n{'|---' * (columns.count('|') + 2)}|")
     missed = 0
@@ -78,33 +79,34 @@ def measure_sliders(path):
 
 
 def watch_sliders():
-    """In the kernel: sweep each slider as it is made, before a later cell can change its data."""
+    """In the kernel: sweep each slider as it is made."""
     from rosim.course.notebook import sliders
 
     def widget(slider):
-        rows.append([slider.draw.__name__, *sweep(slider, sliders.as_bundle)])
+        rows.append([slider.draw.__name__, *sweep(slider)])
         return real(slider)
 
     rows, real, sliders._widget = [], sliders._widget, widget
     return rows
 
 
-def sweep(slider, as_bundle):
+def sweep(slider):
     def move(place):
-        wall, cpu = time.perf_counter(), time.process_time()
-        as_bundle(figure := slider.figure(place))
-        limits.append([ax.get_xlim() for ax in figure.axes])
-        # The pile of a process figure is meant to outgrow its axis.
-        if slider.draw.__module__ != "rosim.course.notebook.watch":
-            limits[-1] += [ax.get_ylim() for ax in figure.axes]
-        return time.perf_counter() - wall, time.process_time() - cpu
+        start = time.process_time()
+        slider.html(place)
+        return time.process_time() - start
 
     limits, moves = [], []
     for place in itertools.product(*(range(len(labels)) for labels in slider.labels.values())):
-        wall, cpu = map(statistics.median, zip(*(move(place) for _ in range(3)), strict=True))
+        took = statistics.median(move(place) for _ in range(3))
+        axes = slider.figure(place).axes
+        limits.append([ax.get_xlim() for ax in axes])
+        # The pile of a process figure is meant to outgrow its axis.
+        if slider.draw.__module__ != "rosim.course.notebook.watch":
+            limits[-1] += [ax.get_ylim() for ax in axes]
         chosen = zip(slider.labels.items(), place, strict=True)
         at = ", ".join(f"{name} = {labels[i]}" for (name, labels), i in chosen)
-        moves.append((round(1000 * wall), round(1000 * cpu), at))
+        moves.append((round(1000 * took), at))
     return len(moves), *max(moves), "steady" if all(x == limits[0] for x in limits) else "MOVE"
 
 

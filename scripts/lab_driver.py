@@ -126,8 +126,12 @@ def use_dark_theme(page):
     page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
-def run_all(page):
+def wait_until_idle(page):
     page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+
+
+def run_all(page):
+    wait_until_idle(page)
     command(page, "notebook:clear-all-cell-outputs")
     command(page, "notebook:run-all-cells")
 

@@ -11,8 +11,12 @@ import lab_driver as driver
 import nbformat
 import pytest
 from pixels import is_light_on_dark, luminance
+from playwright.sync_api import expect
+
+from rosim.course.notebook.sliders import RUN_THE_CELL
 
 CHAPTER = "01_births.ipynb"
+expect.set_options(timeout=driver.PATIENCE * 1000)
 
 
 def get(lab, path):
@@ -21,6 +25,8 @@ def get(lab, path):
 
 @pytest.fixture(scope="module")
 def lab(browser):
+    # A shell's background job ignores Ctrl-C, and the server would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TQDM_DISABLE")
         with driver.running_lab() as lab:
@@ -71,34 +77,60 @@ def test_tables_can_be_read_in_the_dark_theme(chapter):
 
 SLIDER = """import time, matplotlib.pyplot as plt, rosim
 rosim.setup()
-rosim.slider(lambda slope=2: plt.plot([0, slope]), slope=[1, 2, 3], alt="A line.")"""
-SLOW = "draws = rosim.simulate(lambda rng: time.sleep(0.5) or rng.random(), n_sims=7)"
+unit = 1
+def line(slope=2):
+    plt.plot([0, slope * unit])
+    plt.title(f"It rises by {slope * unit}")
+rosim.slider(line, slope=[1, 2, 3])"""
+# It lasts until the test lets it go, and long enough to show a progress bar.
+SLOW = """import os
+unit = 100
+plt.title("Another figure")
+draws = rosim.simulate(lambda rng: time.sleep(0.3) or rng.random(), n_sims=7)
+while not os.path.exists("go"):
+    time.sleep(0.05)
+print(unit, plt.gca().get_title("left"))
+plt.close()"""
 
 
-def test_a_slider_moves_and_after_a_restart_it_is_a_picture(lab, page):
+def test_a_slider_from_shift_enter_to_the_next_day(lab, page):
     cells = [nbformat.v4.new_code_cell(source) for source in (SLIDER, SLOW)]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), lab.folder / "s.ipynb")
     driver.open_notebook(page, "s.ipynb")
-    driver.run_all(page)
-    outputs = page.locator(".jp-Cell", has_text=re.compile("A line|time.sleep")).locator(
-        ".jp-OutputArea"
-    )
-    picture = outputs.locator("img:visible")
-    outputs.locator(".noUi-handle").press("ArrowLeft")
-    outputs.get_by_alt_text("slope = 1").wait_for()
-    assert picture.count() == 1
-    outputs.locator("button:has(.fa-play)").click()
-    outputs.get_by_alt_text("slope = 3").wait_for()
+    driver.wait_until_idle(page)
+    slider = page.locator(".jp-Cell", has_text="def line").locator(".jp-OutputArea")
+    slow = page.locator(".jp-Cell", has_text="time.sleep").locator(".jp-OutputArea")
+    picture = slider.locator("img:visible")
+    page.keyboard.press("Shift+Enter")
+    slider.locator(".noUi-handle").press("ArrowRight")
+    expect(picture).to_have_attribute("alt", "It rises by 3")
+    names = re.findall('button "(.*)"', slider.aria_snapshot())
+    assert names == ["Back", "Next", "Play"]
+
+    # A move during another cell harms neither of them, though that cell reuses a name.
+    driver.go_to_cell(page, 1)
+    page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    slow.locator(".jp-OutputArea-output").first.wait_for(state="attached")
+    slider.get_by_role("button", name="Back").click()
+    (lab.folder / "go").touch()
+    expect(slow).to_contain_text("100 Another figure")
+    expect(picture).to_have_attribute("alt", "It rises by 2")
+    slider.get_by_role("button", name="Play").click()
+    expect(picture).to_have_attribute("alt", "It rises by 3")
+
+    page.evaluate(f"async () => {{ await {driver.PANEL}.sessionContext.restartKernel() }}")
+    expect(slider.get_by_role("button")).to_have_count(0)
+    assert "run this cell" in slider.aria_snapshot()
 
     driver.command(page, "docmanager:save")
     driver.close_notebook(page)
     saved = nbformat.read(lab.folder / "s.ipynb", as_version=4)
-    assert [output.data for output in saved.cells[1].outputs] == [{"text/plain": ""}]
+    assert saved.cells[1].outputs[0].data == {"text/plain": ""}
     driver.open_notebook(page, "s.ipynb")
-    outputs.get_by_text("model not found").wait_for(state="attached")
-    assert "".join(outputs.all_inner_texts()).strip() == ""
-    assert picture.get_attribute("alt") == "A line. Shown for slope = 2."
+    slider.get_by_text("model not found").wait_for(state="attached")
+    assert slider.inner_text().strip() == RUN_THE_CELL
+    assert picture.get_attribute("alt") == "It rises by 2"
     assert luminance(picture).std() > 0.03
     driver.close_notebook(page)
 
@@ -113,11 +145,10 @@ def test_it_keeps_to_itself(lab, chapter):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a test cannot send Ctrl-C on Windows")
-def test_ctrl_c_stops_it():
-    # A shell's background job ignores Ctrl-C, and the server would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    with driver.running_lab() as lab:
-        assert get(lab, "api").status == 200
-        lab.process.send_signal(signal.SIGINT)
-        assert lab.process.wait(driver.PATIENCE) == 0
-        assert "Traceback" not in (lab.home / "log").read_text()
+def test_ctrl_c_stops_it(lab):
+    """This comes last, since it stops the server that the other tests share."""
+    assert get(lab, "api").status == 200
+    before = (lab.home / "log").read_text()
+    lab.process.send_signal(signal.SIGINT)
+    assert lab.process.wait(driver.PATIENCE) == 0
+    assert "Traceback" not in (lab.home / "log").read_text().removeprefix(before)

@@ -25,7 +25,7 @@ from rosim.course.notebook.messages import mention_other_numpy, show_error
 def setup() -> None:
     """Give this notebook the course's look: its figure style, short numbers and short errors."""
     shell: Any = get_ipython()
-    if shell is not None and hasattr(shell, "kernel"):
+    if hasattr(shell, "kernel"):
         # Starting the inline backend resets the formatters and the style, so it goes first.
         shell.run_line_magic("matplotlib", "inline")
         formatters = shell.display_formatter.formatters
@@ -51,16 +51,15 @@ def aligned(column: Iterable[float]) -> list[str]:
     >>> aligned([5, 5.1, 10.14]), aligned([0.327, 195.5, 20213.7])
     (['5.00', '5.10', '10.14'], ['0.327', '195.5', '20214'])
     """
-    texts = [short(number) for number in column]
+    texts = [short(number).replace("nan", "NaN") for number in column]
     plain = [text for text in texts if re.fullmatch(r"[-\d.]+", text)]
     decimals = max((len(text.partition(".")[2]) for text in plain), default=0)
 
-    def padded(text: str) -> str:
-        number = float(text)
+    def padded(number: float) -> str:
         room = 3 - math.floor(math.log10(abs(number))) if number else decimals
-        return f"{number:.{max(0, min(decimals, room))}f}"
+        return f"{number:.{np.clip(room, 0, decimals)}f}"
 
-    return [padded(text) if text in plain else text.replace("nan", "NaN") for text in texts]
+    return [padded(float(text)) if text in plain else text for text in texts]
 
 
 def table_html(table: pd.DataFrame) -> str | None:

@@ -76,7 +76,7 @@ def _drawn(artist: Artist) -> Iterator[Any]:
 
 def _rounded(values: Any) -> bytes:
     """Six digits of the largest value, so that the last bits of a sum do not matter."""
-    values = np.nan_to_num(np.ma.filled(np.ma.asarray(values, dtype=float), 0), posinf=0, neginf=0)
+    values = np.ma.fix_invalid(np.ma.asarray(values, dtype=float)).filled(0)
     # The odd offsets keep round numbers, such as 1 and 0.125, away from every threshold.
     power = int(np.floor(np.log10(np.abs(values).max(initial=1e-9)) + 0.0137))
     steps = np.floor(values / 10.0 ** (power - 5) + 0.3183).astype("<i8")

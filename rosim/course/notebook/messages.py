@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.files import write_whole
 from rosim.datasets import cache_folder
 
 SAME_DRAWS = ("2.0", "2.1", "2.2", "2.3", "2.4")
@@ -39,10 +38,11 @@ def mention_other_numpy(shell: Any) -> None:
     series = ".".join(np.__version__.split(".")[:2])
     if series in SAME_DRAWS or not shell.get_parent()["content"].get("allow_stdin"):
         return
-    with contextlib.suppress(OSError):  # With no place to remember it, it is said again.
+    with contextlib.suppress(OSError):
         told = cache_folder() / f"told-of-numpy-{series}"
-        if not told.exists():
-            words = f"With NumPy {series}, the last digits of a result may differ from the text's."
-            print(words, "The course still runs, and nothing needs mending.", file=sys.stderr)
-            told.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(told, "")
+        told.mkdir(parents=True)  # This fails if the user has been told.
+        print(
+            f"With NumPy {series}, the last digits of a result may differ from the text's. "
+            "The course still runs, and nothing needs mending.",
+            file=sys.stderr,
+        )

@@ -47,23 +47,24 @@ def watch(
     pile = as_numbers(found)
     every = np.unique(pd.concat(shown)["value"].dropna())
 
+    @plt.rc_context({"axes.titley": 1})  # Matplotlib is slow to find the height of a title.
     def picture(step: int = 1) -> None:
-        axes = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
+        axes: Any = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
+        upper, lower, right = map(axes.get, "ABC")
         # Unseen, this gives every value or name the same place in every draw.
-        axes["B"].plot(every, np.zeros(len(every)), linestyle="none")
-        if data is None:
-            _dots(axes["B"], shown[step].assign(color=plot.BLUE))
-        else:
-            above, below = _coloured(_table(data), shown[step])
-            axes["A"].sharex(axes["B"])
-            axes["A"].set_title(names[0])
-            axes["A"].tick_params(labelbottom=False)
-            _dots(axes["A"], above)
-            _dots(axes["B"], below)
-        axes["B"].set(title=f"{names[1]} {step:,}", xlabel=xlabel)
-        _pile(axes["C"], pile, step, names[2])
+        lower.plot(every, np.zeros(len(every)), linestyle="none")
+        drawn = shown[step].assign(color=plot.BLUE)
+        if upper:
+            original, drawn = _coloured(_table(data), shown[step])
+            upper.sharex(lower)
+            upper.set_title(names[0])
+            upper.tick_params(labelbottom=False)
+            _dots(upper, original)
+        _dots(lower, drawn)
+        lower.set(title=f"{names[1]} {step:,}", xlabel=xlabel)
+        _pile(right, pile, step, names[2])
         if mark is not None:
-            plot.mark(mark, ax=axes["C"])
+            plot.mark(mark, ax=right)
 
     slider(picture, step=STEPS, alt=alt)
 
@@ -125,4 +126,6 @@ def _pile(ax: Axes, pile: np.ndarray, step: int, name: str) -> None:
     width, middle = edges[1] - edges[0], edges[latest : latest + 2].mean()
     ax.bar(middle, 1, width, bottom=counts[latest] - 1, color=plot.BLACK)
     ax.plot(middle, counts[latest] + 0.06 * top, "v", color=plot.BLACK, markersize=9)
+    # Counts are padded with spaces as wide as a digit, so that the panels hold still too.
+    ax.yaxis.set_major_formatter("{x:\N{FIGURE SPACE}>3.0f}")
     ax.set(ylim=(0, top), title=f"This one gives {short(pile[step - 1])}")
