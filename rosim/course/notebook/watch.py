@@ -47,7 +47,6 @@ def watch(
     pile = as_numbers(found)
     every = np.unique(pd.concat(shown)["value"].dropna())
 
-    @plt.rc_context({"axes.titley": 1})  # Matplotlib is slow to find the height of a title.
     def picture(step: int = 1) -> None:
         axes: Any = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
         upper, lower, right = map(axes.get, "ABC")
@@ -57,11 +56,12 @@ def watch(
         if upper:
             original, drawn = _coloured(_table(data), shown[step])
             upper.sharex(lower)
-            upper.set_title(names[0])
+            upper.set_title(names[0], y=1)  # Left to find a title's height, Matplotlib is slow.
             upper.tick_params(labelbottom=False)
             _dots(upper, original)
         _dots(lower, drawn)
-        lower.set(title=f"{names[1]} {step:,}", xlabel=xlabel)
+        lower.set_title(f"{names[1]} {step:,}", y=1)
+        lower.set_xlabel(xlabel)
         _pile(right, pile, step, names[2])
         if mark is not None:
             plot.mark(mark, ax=right)
@@ -128,4 +128,5 @@ def _pile(ax: Axes, pile: np.ndarray, step: int, name: str) -> None:
     ax.plot(middle, counts[latest] + 0.06 * top, "v", color=plot.BLACK, markersize=9)
     # Counts are padded with spaces as wide as a digit, so that the panels hold still too.
     ax.yaxis.set_major_formatter("{x:\N{FIGURE SPACE}>3.0f}")
-    ax.set(ylim=(0, top), title=f"This one gives {short(pile[step - 1])}")
+    ax.set_ylim(0, top)
+    ax.set_title(f"This one gives {short(pile[step - 1])}", y=1)
