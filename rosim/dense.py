@@ -15,8 +15,6 @@ from rosim._base.columns import Data, as_data, as_numbers, get_column, plural
 from rosim._base.escape import as_figure_label, without_maths
 from rosim._base.inputs import Seed, as_count, as_rng, check_size
 from rosim._base.progress import progress
-from rosim.resampling.shortcuts.threads import one_blas_thread
-from rosim.resampling.shortcuts.urn import Urn
 from rosim.summaries import quantiles
 
 if TYPE_CHECKING:
@@ -187,12 +185,17 @@ def _shifts(table: np.ndarray, b: int, n_sims: int, rng: "np.random.Generator") 
     """For each column and trial, the mean of `b` drawn rows minus the mean of them all."""
     centred = table - table[:, :1]  # First, so that huge values keep the digits of their spread.
     centred -= centred.mean(axis=1, keepdims=True)
-    urn = Urn(centred, n_draws=b)
-    step = max(1, 16 * BATCH // urn.width())
-    sizes = np.diff([*range(0, n_sims, step), n_sims])
-    batches = progress(sizes, len(sizes), "densify")
-    with one_blas_thread():
-        return np.hstack([urn.totals(rng, np.full(k, b)) for k in batches]) / b
+    n = table.shape[1]
+    by_counts = b > 10 * n
+    size = max(1, 8 * BATCH // (n if by_counts else b))
+    shifts = []
+    for start in progress(range(0, n_sims, size), n_sims, "densify", size):
+        k = min(size, n_sims - start)
+        if by_counts:  # It is quicker, and takes less memory, to draw how often each row comes up.
+            shifts.append(centred @ rng.multinomial(b, np.full(n, 1 / n), k).T / b)
+        else:
+            shifts.append(centred.take(rng.integers(n, size=(k, b)), axis=1).mean(axis=2))
+    return np.hstack(shifts)
 
 
 def _levels_by_column(levels: Any, data: Data) -> dict[int, np.ndarray]:

@@ -2,7 +2,7 @@
 
 Nothing here is random. A dense point is an observation plus the mean of b centred draws, and
 smoothing adds a normal. Adding independent quantities multiplies their Fourier transforms, so
-the density that endless trials would give takes a few FFTs.
+the density that endless trials would give is the inverse transform of a product of three.
 """
 
 import bisect
@@ -23,7 +23,6 @@ MIN_RISE = 1e-5
 MAX_RANGE = 2000
 """The sample's range may be at most this many times the resolution."""
 STEPS = 8  # Grid points to one resolution.
-PAD = 2  # Grid points to which a value lends weight, beyond its neighbour on each side.
 MARGIN = 7  # A normal curve, and so its transform, is negligible beyond this many sds.
 
 
@@ -128,38 +127,33 @@ def _lead(x: np.ndarray, resolution: float) -> int:
 
 def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarray]:
     """A function from b to the smoothed density on a grid, in units of the resolution."""
-    from scipy.signal import zoom_fft
-
-    place = (x - x.min()) / resolution * STEPS + PAD
-    weights, mean, variance = _on_grid(place), place.mean(), place.var()
-    size = 2 ** math.ceil(math.log2(2 * (len(weights) + STEPS * MARGIN)))
-    t = 2 * np.pi * np.fft.rfftfreq(size)
-    t = t[t * STEPS < MARGIN]
-    observation = np.fft.rfft(weights, size)[: len(t)]
-    smoothing = np.exp(-((STEPS * t) ** 2) / 2 - 1j * t * (_lead(x, resolution) - PAD))
+    z = (x - x.min()) / resolution
+    size = 2 ** math.ceil(math.log2(2 * STEPS * (z.max() + MARGIN + 1)))
+    t = 2 * np.pi * STEPS * np.fft.rfftfreq(size)
+    t = t[t < MARGIN]
+    # Values within a hundredth of the resolution count as their mean, so that n hardly matters.
+    alike = pd.Series(z - z.mean()).groupby(np.floor(100 * z))
+    values, shares = alike.mean().to_numpy(), alike.size().to_numpy() / len(z)
+    observation = _transform(values, shares, t)
+    smoothing = np.exp(-(t**2) / 2 - 1j * t * (z.mean() + _lead(x, resolution) / STEPS))
+    variance = z.var()
 
     def density(b: int) -> np.ndarray:
         if b > 10**7:  # So high a power would magnify rounding, and the shift is normal by now.
             shift = np.exp(-variance / b * t**2 / 2)
         else:
-            one_draw = zoom_fft(weights, [0, len(t) * t[1] / b], len(t), fs=2 * np.pi)
-            shift = one_draw**b * np.exp(1j * t * mean)
+            shift = _transform(values, shares, t / b) ** b
         return STEPS * np.maximum(np.fft.irfft(observation * shift * smoothing, size), 0)
 
     return density
 
 
-def _on_grid(place: np.ndarray) -> np.ndarray:
-    """Share each value among its six nearest grid points, so that n no longer matters.
-
-    Lagrange's weights keep five moments. Plain rounding would leave ripples that pass for peaks.
-    """
-    left, part, nodes = place.astype(int), place % 1, range(-PAD, PAD + 2)
-    weights = np.zeros(left.max() + PAD + 2)
-    for node in nodes:
-        share = math.prod((part - other) / (node - other) for other in nodes if other != node)
-        weights += np.bincount(left + node, share, minlength=len(weights))
-    return weights / len(place)
+def _transform(values: np.ndarray, shares: np.ndarray, t: np.ndarray) -> np.ndarray:
+    """The mean of exp(-itx) over the values x, for each of the evenly spaced t, from 0."""
+    step = math.isqrt(len(t))  # Each t is a coarse one plus a fine one, so few exps are needed.
+    coarse = np.exp(-1j * np.outer(t[::step], values))
+    fine = np.exp(-1j * np.outer(values, t[:step]))
+    return (shares * coarse @ fine).ravel()[: len(t)]
 
 
 def _count(heights: np.ndarray) -> int:

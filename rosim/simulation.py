@@ -137,7 +137,7 @@ class Coverage:
 
     @property
     def rate(self) -> float:
-        """The share of intervals that hold the truth, limits included."""
+        """The share of intervals that hold the truth, limits included. One of NaNs does not."""
         low, high = self.intervals["low"], self.intervals["high"]
         return float(((low <= self.truth) & (self.truth <= high)).mean())
 
@@ -215,6 +215,6 @@ def _as_limits(interval: Any) -> tuple[float, float]:
             "make_interval must return two numbers, (low, high), such as result.interval(). "
             "From a table of intervals pick one row: result.interval().loc['x']."
         ) from None
-    if not low <= high:
+    if low > high:
         raise ValueError(f"make_interval returned ({low}, {high}), which is not (low, high).")
     return low, high

@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import PurePath
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,18 @@ ONE_TABLE = (
     "To compare groups, put them in one DataFrame with a column of values and a column that "
     "names each row's group."
 )
+
+
+class Term(NamedTuple):
+    """A number for each row, such as x or log(x), and the columns that it is made from."""
+
+    name: Hashable
+    columns: set[Hashable]
+    values: np.ndarray
+    is_category: bool = False
+    """Whether it must hold labels or counts, and no numbers in between."""
+    source: str = ""
+    """The part of a formula that it comes from, such as C(group) for C(group)[T.b]."""
 
 
 def as_data(data: Any) -> Data:
@@ -80,6 +92,13 @@ def get_column(data: Data, name: Hashable | None) -> np.ndarray | pd.Series:
     if isinstance(column := data[name], pd.DataFrame):
         raise ValueError(f"Several columns are called {name!r}. Rename all but one of them.")
     return column
+
+
+def get_term(data: Data, name: Hashable | None, convert: Any) -> Term:
+    """A column as a term. `convert` checks it and gives its numbers, as `as_numbers` does."""
+    column = get_column(data, name)
+    name = getattr(column, "name", None)
+    return Term(name, {name}, convert(column))
 
 
 def as_numbers(data: Any) -> np.ndarray:
@@ -156,12 +175,46 @@ def check_complete(values: np.ndarray | pd.Series) -> None:
         )
 
 
-def as_groups(values: np.ndarray | pd.Series) -> tuple[np.ndarray, Any]:
-    """Each row's group as a number from 0 up, in order of first appearance, and the labels."""
-    codes, labels = pd.factorize(values)
+def as_codes(values: np.ndarray | pd.Series) -> np.ndarray:
+    """Each row's label as a number from 0 up, in order of first appearance."""
+    codes, _ = pd.factorize(values)
     if codes.min() < 0:
         check_complete(values)
-    return codes, labels
+    return codes
+
+
+def as_groups(data: Data, by: Any) -> tuple[np.ndarray, list[Hashable]]:
+    """Each row's group, numbered from 0, and the names of the columns that hold the groups.
+
+    `by` is a column's name, a list of names, or one label for each row.
+    """
+    table = data if isinstance(data, pd.DataFrame) else pd.DataFrame()
+    if not pd.api.types.is_list_like(by):
+        by = [by]
+    elif not isinstance(by, list | tuple | pd.Index) or len(by) > table.shape[1]:
+        labels = _as_labels(data, by)
+        names = [name for name, column in table.items() if column.array.equals(labels.array)]
+        return as_codes(labels), [labels.name] if labels.name in names else names[:1]
+    codes = as_codes(get_column(data, by[0]))
+    for name in by[1:]:
+        codes = as_codes(codes * len(data) + as_codes(get_column(data, name)))
+    return codes, list(by)
+
+
+def _as_labels(data: Any, by: Any) -> pd.Series:
+    if np.shape(by) != (len(data),):
+        raise ValueError(
+            f"by= needs a column's name, or one label for each of the {len(data):,} rows. "
+            f"You gave labels of shape {np.shape(by)}."
+        )
+    both = isinstance(by, pd.Series) and not isinstance(data, np.ndarray)
+    if both and not by.index.equals(data.index) and by.index.isin(data.index).all():
+        raise ValueError(
+            "The labels and the data have different indexes, so their rows may be in different "
+            "orders. Match them with labels.loc[data.index] or, if the order is right, pass "
+            "labels.to_numpy()."
+        )
+    return pd.Series(by)
 
 
 def _numbers_among_objects(values: pd.Series) -> np.ndarray:

@@ -14,21 +14,23 @@ PATIENCE = 1.5
 """Seconds before the bar appears. The environment variable TQDM_DISABLE=1 turns it off."""
 
 
-def progress(steps: Iterable[Step], total: int, label: str) -> Iterator[Step]:
-    """Yield the steps. Quick work never pays for importing or drawing a bar."""
+def progress(steps: Iterable[Step], total: int, label: str, size: int = 1) -> Iterator[Step]:
+    """Yield the steps, each of which does `size` of the total. Quick work never imports a bar."""
     if os.environ.get("TQDM_DISABLE"):
         yield from steps
         return
     steps, deadline = iter(steps), time.monotonic() + PATIENCE
-    for done, step in enumerate(steps, start=1):
+    for n_steps, step in enumerate(steps, start=1):
         yield step
-        if done < total and time.monotonic() > deadline:
+        if n_steps * size < total and time.monotonic() > deadline:
             from tqdm import tqdm
 
             shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
             place = {"file": _Line(shell), "position": 0} if hasattr(shell, "kernel") else {}
-            yield from tqdm(steps, label, total, leave=False, initial=done, **place)
-            return
+            with tqdm(None, label, total, leave=False, initial=n_steps * size, **place) as bar:
+                for later in steps:
+                    yield later
+                    bar.update(min(size, total - bar.n))
 
 
 class _Line:

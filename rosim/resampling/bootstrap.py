@@ -4,18 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from rosim._base.inputs import Rng, Seed, as_count, as_rng
-from rosim.nulls import Null
-from rosim.resampling import shortcuts
-from rosim.resampling.batches import repeat
-from rosim.resampling.facts import facts_about
-from rosim.resampling.jackknife import jackknife_of
-from rosim.resampling.plan import prepare
-from rosim.resampling.report import Labels
+from rosim.nulls.base import Null
+from rosim.resampling.jackknife import check_lone_unit, jackknife
+from rosim.resampling.loop import drop_undefined, repeat
+from rosim.resampling.plan import as_sample, prepare
 from rosim.resampling.result import Result
-from rosim.resampling.sample import as_sample
+from rosim.resampling.shortcuts import shortcut
 from rosim.resampling.studentized import t_values
-from rosim.resampling.undefined import check_lone_unit, drop_undefined
 from rosim.schemes import Rows
 from rosim.schemes.base import OwnScheme, Scheme
 
@@ -42,31 +40,34 @@ def bootstrap(
     >>> result.estimate, round(result.se), result.interval()
     (51.0, 5, Interval(low=41, high=61))
     """
-    n_sims, rng = as_count(n_sims, "n_sims", minimum=2), as_rng(rng)
+    n_sims = as_count(n_sims, "n_sims", minimum=2)
+    rng = as_rng(rng)
+
+    # Check the input, and compute the estimate: the statistic of the data themselves.
     plan = prepare(as_sample(data), statistic, _as_scheme(scheme), n_sims, n_jobs)
 
-    def draw(rng: Rng, k: int) -> list[Any]:
-        """Chapter 5's loop. By default a resample is data[rng.integers(n, size=n)]."""
-        draws = []
-        for resample in plan.scheme.resamples(plan.data, plan.units, rng, k):
-            draws.append(plan.statistic.of(resample))
-        return draws
+    def draw(rng: Rng, k: int) -> Any:
+        """Chapter 5's loop, k turns at a time. By default a resample is rng.integers(n, size=n)."""
+        resamples = plan.design.draw(rng, k)
+        return plan.statistic_of(resamples)
 
-    # Run that loop in batches. A shortcut, if there is one, gives the same distribution sooner.
-    shortcut = shortcuts.choose(plan)
-    if shortcut.draws:
-        draws = shortcut.draws.repeat(n_sims, plan, rng)
-    else:
-        draws = repeat(draw, n_sims, plan, rng)
+    # Repeat that. A shortcut, if there is one, gives the same distribution sooner.
+    draw_some, width = shortcut(plan) or (draw, plan.width)
+    draws = repeat(draw_some, width, n_sims, plan, rng)
 
-    # Record the draws, and what the intervals and notes will need besides.
-    jackknife = shortcut.jackknife or jackknife_of(plan)
-    check_lone_unit(draws, plan, jackknife)
-    values, undefined = drop_undefined(draws, plan.statistic, plan.units.name)
-    labels = Labels(plan.statistic.label, plan.statistic.names)
-    facts = facts_about(plan, n_sims, undefined)
+    # Some intervals and notes need the statistic with each unit left out in turn. That can wait,
+    # but a function of the user's may mean something else by then, as a lambda in a loop does.
+    left_out: Any = partial(jackknife, plan)
+    if isinstance(plan.scheme, OwnScheme):
+        left_out = None
+    elif plan.statistic.is_function:
+        left_out = partial(np.array, left_out())
+    if plan.design.strata or np.isnan(draws.values).any():
+        check_lone_unit(draws, plan, left_out)
+
+    values, undefined = drop_undefined(draws, plan)
     studentize = partial(t_values, plan, n_sims, rng.integers(2**63))
-    return Result(labels, plan.statistic.estimate, values, facts, jackknife, studentize)
+    return Result(plan.statistic, values, plan, n_sims, undefined, left_out, studentize)
 
 
 def _as_scheme(scheme: Any) -> Scheme:

@@ -1,28 +1,31 @@
 """A test by simulation: make data in which nothing is going on, and compute their statistic."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rosim._base.columns import Data
 from rosim._base.inputs import Rng, Seed, as_count, as_rng, check_choice
-from rosim.nulls import Null, Shuffle
-from rosim.resampling import notes, shortcuts
-from rosim.resampling.batches import Draws, batch_size, repeat, run
+from rosim._base.rows import take
+from rosim.nulls import Without
+from rosim.nulls.base import Arrangements, Null
+from rosim.resampling import notes
+from rosim.resampling.loop import Draws, batch_size, drop_undefined, repeat, run
 from rosim.resampling.p_values import Test
-from rosim.resampling.plan import Plan, prepare
-from rosim.resampling.report import Labels
-from rosim.resampling.sample import as_sample
-from rosim.resampling.undefined import drop_undefined
-from rosim.rows import take
+from rosim.resampling.plan import Plan, as_sample, prepare
+from rosim.resampling.shortcuts import shortcut
+from rosim.resampling.tested import robust_ratio, tested_values
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
 from rosim.stats.function import gaps_in
 from rosim.stats.groups import Comparison
-from rosim.stats.regression import Regression
+
+FEW_CLUSTERS = "With fewer than 12 rows or clusters to flip, this p-value is only a rough guide."
 
 
 def hypothesis_test(
@@ -38,9 +41,11 @@ def hypothesis_test(
     """How often would chance alone give a statistic as extreme as the data's?
 
     `null` makes data in which nothing is going on: one from `rosim.nulls`, or any function
-    `(data, rng) -> data`. If it allows at most `n_sims` arrangements, all are listed and the
-    p-value is exact. `alternative` is "two-sided", "greater" or "less". By default it is
-    "two-sided", but "greater" for `stats.f_ratio` and `stats.chi_square`.
+    `(data, rng) -> data`. If it allows at most `n_sims` arrangements, all are listed.
+
+    `alternative` is "two-sided", "greater" or "less". By default it is "two-sided", but "greater"
+    for an F ratio or `stats.chi_square`. A function of yours that is never negative may be a
+    distance or not, so for that you must name it.
 
     >>> import rosim
     >>> tea = {"milk_first": [1, 1, 1, 1, 0, 0, 0, 0], "guess": [1, 1, 1, 1, 0, 0, 0, 0]}
@@ -49,30 +54,50 @@ def hypothesis_test(
     >>> rosim.hypothesis_test(tea, agree, null=null, alternative="greater").p_value == 1 / 70
     True
     """
-    n_sims, rng = as_count(n_sims, "n_sims", minimum=2), as_rng(rng)
+    n_sims = as_count(n_sims, "n_sims", minimum=2)
+    rng = as_rng(rng)
     if alternative is not None:
         check_choice(alternative, "alternative", ("two-sided", "greater", "less"))
-    data, scheme = as_sample(data), _as_null(null)
+    data = _as_typed(as_sample(data))
     if isinstance(null, Null) and isinstance(statistic, Comparison):
-        data = _only_compared_rows(data, statistic)
-    plan = prepare(data, statistic, scheme, n_sims, n_jobs)
+        sides = statistic.sides(data)  # A third group may differ in any way, so it stays out.
+        data = data if sides.all() else take(data, sides != 0)
+    plan = prepare(data, statistic, _as_null(null), n_sims, n_jobs)
+    if isinstance(null, Without):
+        plan = replace(plan, statistic=robust_ratio(plan, null))
+    tested = tested_values(plan)
 
-    def draw(rng: Rng, k: int) -> list[Any]:
+    def draw(rng: Rng, k: int) -> Any:
         """The bootstrap's loop, with the null in place of a scheme."""
-        draws = []
-        for by_chance in plan.scheme.resamples(plan.data, plan.units, rng, k):
-            draws.append(plan.statistic.of(by_chance))
-        return draws
+        by_chance = plan.design.draw(rng, k)
+        return plan.statistic_of(by_chance)
 
-    shortcut = shortcuts.choose(plan)
-    is_exact = isinstance(null, Null) and plan.units.count <= n_sims
-    if is_exact:
-        draws = _every_draw(plan, shortcut.of_arrangements)
-    elif shortcut.draws:
-        draws = shortcut.draws.repeat(n_sims, plan, rng)
+    design = plan.design
+    is_listed = isinstance(design, Arrangements) and design.log_count < math.log(n_sims + 0.5)
+    if is_listed:
+        draws = _every_draw(plan, design)
     else:
-        draws = repeat(draw, n_sims, plan, rng)
-    return _as_test(plan, draws, alternative, is_exact)
+        draw_some, width = shortcut(plan) or (draw, plan.width)
+        draws = repeat(draw_some, width, n_sims, plan, rng)
+    values, undefined = drop_undefined(draws, plan)
+
+    worked = plan.statistic
+    on_gaps = notes.on_gaps(list(gaps_in(data))) if worked.is_function else []
+    is_never_negative = (values.min(axis=1) >= 0) & (worked.estimate >= 0)
+    may_be_distance = worked.is_function and not worked.sign and is_never_negative.any()
+    few = FEW_CLUSTERS if isinstance(null, Without) and design.n_units < 12 else ""
+    shown = Statistic(worked.label)  # A test keeps no data and no function, so it can be saved.
+    shown.estimate = worked.estimate[tested]
+    shown.names = None if worked.names is None else worked.names[tested]
+    return Test(
+        shown,
+        values[tested],
+        alternative or (None if may_be_distance else worked.alternative),
+        is_listed,
+        design.caption if isinstance(null, Null) else "data sets from your model",
+        getattr(design, "supposing", "the data came from your model"),
+        [remark for remark in (undefined, few, *on_gaps) if remark],
+    )
 
 
 def _as_null(null: Any) -> Scheme:
@@ -86,72 +111,31 @@ def _as_null(null: Any) -> Scheme:
     return OwnScheme(null)
 
 
-def _only_compared_rows(data: Data, comparison: Comparison) -> Data:
-    """A third group may differ in any way, and must not be mixed into these two."""
-    rows = np.concatenate(comparison.rows_in(data))
-    return data if len(rows) == len(data) else take(data, np.sort(rows))
+def _as_typed(data: Any) -> Data:
+    """Read a 32-bit float as the decimal of six digits that it stands for, if there is one.
+
+    Stata stores 7.3 as 7.3000002, and a draw that ties with the data would miss by that much.
+    """
+    if isinstance(data, pd.DataFrame):
+        for place in np.flatnonzero([_is_32_bit(dtype) for dtype in data.dtypes]):
+            data.isetitem(place, _as_typed(data.iloc[:, place]))
+        return data
+    if not _is_32_bit(data.dtype):
+        return data
+    x = data.astype(float)
+    with np.errstate(all="ignore"):
+        scale = 10 ** (5 - np.floor(np.log10(abs(x))))
+        decimals = np.round(x * scale) / scale
+    x[decimals.astype(np.float32) == x] = decimals[decimals.astype(np.float32) == x]
+    return x
 
 
-def _every_draw(plan: Plan, quick: Callable[[np.ndarray], Any] | None) -> Draws:
-    def plain(picks: np.ndarray) -> list[Any]:
-        return [plan.statistic.of(each) for each in plan.units.data_sets(picks)]
-
-    n = plan.units.count
-    size = batch_size(plan, 32 * n if quick else n)  # A shortcut needs no other cores.
-    jobs = (partial(quick or plain, picks) for picks in plan.units.every(size))
-    return run(jobs, n, size, replace(plan, n_jobs=1) if quick else plan, "arrangements")
+def _is_32_bit(dtype: Any) -> bool:
+    return dtype.kind == "f" and dtype.itemsize == 4
 
 
-def _as_test(plan: Plan, draws: Draws, alternative: str | None, is_exact: bool) -> Test:
-    statistic = plan.statistic
-    values, undefined = drop_undefined(draws, statistic)
-    tested, on_terms = _tested_values(plan)
-    on_gaps = notes.on_gaps(list(gaps_in(plan.data))) if statistic.is_function else []
-    caption, supposing = "data sets from your model", "the data came from your model"
-    if isinstance(plan.scheme, Null):
-        caption, supposing = plan.units.caption, plan.units.supposing
-    return Test(
-        Labels(statistic.label, None if statistic.names is None else statistic.names[tested]),
-        statistic.estimate[tested],
-        values[tested],
-        alternative or _usual_alternative(statistic, values),
-        is_exact,
-        caption,
-        supposing,
-        [remark for remark in (on_terms, undefined, *on_gaps) if remark],
-    )
-
-
-def _usual_alternative(statistic: Statistic, draws: np.ndarray) -> str:
-    """To read a distance in its lower tail would turn a close match into a finding."""
-    lowest = draws.min(axis=1)
-    is_distance = (lowest >= 0) & (lowest <= 0.1 * draws.mean(axis=1)) & draws.any(axis=1)
-    if statistic.is_function and not isinstance(statistic, Comparison) and is_distance.any():
-        raise ValueError(
-            "Your statistic is never negative and comes close to 0, as a distance such as "
-            "abs(difference) does. Then only large values speak against the null: pass "
-            "alternative='greater'. If small ones do too, pass alternative='two-sided'."
-        )
-    return statistic.traits.alternative
-
-
-def _tested_values(plan: Plan) -> tuple[Any, str]:
-    """Which values get a p-value, and a remark. Of a regression, only what the null changes."""
-    statistic, null = plan.statistic, plan.scheme
-    if not isinstance(statistic, Regression) or not isinstance(null, Null):
-        return slice(None), ""
-    right = statistic.terms.right
-    others = sorted(map(str, right.columns - {null.column}))
-    if null.column in right.columns:
-        remark = (
-            f"The null also cuts any link between {null.column} and {', '.join(others)}. That is "
-            f"right if {null.column} was assigned at random. Otherwise use bootstrap's interval."
-        )
-        return right.using(null.column)[-len(statistic.names) :], remark if others else ""
-    remark = (
-        f"The null makes {null.column} unrelated to all the predictors at once, so no p-value here "
-        "tests one of them with the others held fixed. For that, shuffle the predictor that was "
-        "assigned at random, or use bootstrap's interval."
-    )
-    tested = statistic.names != "Intercept" if isinstance(null, Shuffle) else slice(None)
-    return tested, remark if len(others) > 1 else ""
+def _every_draw(plan: Plan, null: Any) -> Draws:
+    n = round(math.exp(null.log_count))
+    size, each = batch_size(plan.width, n, plan), null.each()
+    batches = (null.as_batch(np.array([*islice(each, size)])) for _ in range(0, n, size))
+    return run(plan.statistic_of, batches, n, size, plan)

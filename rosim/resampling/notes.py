@@ -7,11 +7,14 @@ import numpy as np
 
 from rosim._base.columns import plural
 from rosim.resampling.facts import Facts, Group
-from rosim.resampling.intervals import Evidence, guards, jackknife_t, shares_below
-from rosim.resampling.jackknife import Pulls
+from rosim.resampling.intervals import Evidence, shares_below
 from rosim.summaries import quantiles
 
 FEW_UNITS = 20
+NO_LIMITS = (
+    "So the default interval has no limits. If your function gives a share or a percentage, use "
+    "stats.mean of yes and no, which has Wilson's interval. Otherwise get more data."
+)
 
 
 def on_value(found: Evidence) -> Iterator[str]:
@@ -20,7 +23,14 @@ def on_value(found: Evidence) -> Iterator[str]:
     middle = draws[len(draws) // 2]
     below, not_above = shares_below(draws, middle)
     tied = not_above - below
-    if tied == 1:
+    if not found.is_finite:
+        yield (
+            f"{np.isinf(draws).sum():,} of the draws are infinite, as happens when a divisor is 0, "
+            "or when a predictor separates the yes from the no answers. They count as the most "
+            "extreme draws, so the se is infinite. A limit of inf means that these data set no "
+            "limit on that side."
+        )
+    elif tied == 1:
         yield (
             f"Every resample gave {middle:.6g}, so there is no spread. That is not certainty: "
             f"a resample can only repeat what is in the data. {_for_no_spread(found)}"
@@ -34,7 +44,7 @@ def on_value(found: Evidence) -> Iterator[str]:
             "prefer the default interval to the basic, normal and BCa ones."
         )
         yield f"Most draws ({tied:.0%}) are the same value, {middle:.6g}. {cause}"
-    elif found.facts.traits.sign == "/" and found.se > 0.5 * np.ptp(quantiles(draws, [0.05, 0.95])):
+    elif found.facts.sign == "/" and found.se > 0.5 * np.ptp(quantiles(draws, [0.05, 0.95])):
         yield (
             "A few draws lie far from the rest, because the divisor comes near 0 in some "
             "resamples. Then the ratio can be of any size, and its se means little. Use "
@@ -46,39 +56,36 @@ def on_value(found: Evidence) -> Iterator[str]:
             "statistic is strongly biased, or the scheme does not imitate these data. Look at the "
             "plot before you use any interval."
         )
-    elif jackknife_t in guards(found):
+    elif found.pulls is not None and found.pulls.any():
         yield from _on_pulls(found.pulls, found.facts)
 
 
 def _for_no_spread(found: Evidence) -> str:
-    if found.counts is None:
+    if found.facts.is_function:
+        return NO_LIMITS
+    if found.facts.groups[0].n_yes is None:
         return "Get more data, or use a model."
-    advice = (
+    return (
         "The default interval allows for that by Wilson's formula, which takes the value for a "
-        "share of all the rows, and the rows for independent."
+        "share, and the rows for independent."
     )
-    if found.facts.traits.is_smooth is None:
-        advice += (
-            " If your function gives a percentage, or a share of only some rows, that is wrong: "
-            "use stats.mean of yes and no, on those rows."
-        )
-    return advice
 
 
-def _on_pulls(pulls: Pulls, facts: Facts) -> Iterator[str]:
+def _on_pulls(pulls: np.ndarray, facts: Facts) -> Iterator[str]:
+    design, variances = facts.design, np.sort(pulls**2)
     n = min(group.n_units for group in facts.groups)
     k = min(max(n // 100, 1), 5)
-    if pulls.share_of_largest(k) > max(0.7, 1 - n / 200):  # Among few, one often stands out.
+    if variances[-k:].sum() / variances.sum() > max(0.7, 1 - n / 200):  # Of few, one stands out.
         yield (
-            f"Most of the variance comes from just {plural(k, facts.unit)} of {facts.n_units:,}. "
+            f"Most of the variance comes from just {plural(k, design.unit)} of {design.n_units:,}. "
             "That happens with a rare category, or with a tail so long that the sample may have "
             "missed its largest values, and then any interval can fall short. Check the extreme "
             "values. If they are real, a median or the logs are surer, though they answer another "
             "question."
         )
-    if facts.unit == "block" and facts.n_units > 2:
-        n, pull = len(pulls.pull), pulls.pull
-        likeness = pull[1:] @ pull[:-1] / (pull @ pull) + 1 / n  # Unrelated blocks give about 0.
+    if design.unit == "block" and design.n_units > 2:
+        n = len(pulls)
+        likeness = pulls[1:] @ pulls[:-1] / variances.sum() + 1 / n  # About 0 if unrelated.
         if likeness > max(0.2, 1.645 / math.sqrt(n)):
             yield (
                 "Neighbouring blocks are alike, so the series remembers further back than a block "
@@ -105,32 +112,34 @@ def on_gaps(gaps: list[str]) -> Iterator[str]:
 
 
 def _on_units(facts: Facts) -> Iterator[str]:
-    n, freedom = facts.n_units, facts.freedom
+    design, freedom = facts.design, facts.freedom
+    n = design.n_units
     if n < FEW_UNITS:
         cure = "Get more"
-        if facts.unit == "block":
+        if design.unit == "block":
             cure = "Use shorter blocks, unless neighbouring ones are alike, or a longer series"
         yield (
-            f"There are only {n} {facts.unit}s to resample. With so few, intervals tend to be "
-            f"too narrow, above all for skewed data. {cure}, or read this one as a rough guide."
+            f"There are only {n} {design.unit}s to resample. With so few, intervals tend to be "
+            f"too narrow, above all for skewed data or a measure of spread. {cure}, or read "
+            "this one as a rough guide."
         )
     elif freedom < 0.8 * n:
         yield (
-            f"The scheme fits {facts.n_fitted:,} groups or coefficients to {n:,} rows, so the se "
+            f"The scheme fits {design.n_fitted:,} groups or coefficients to {n:,} rows, so the se "
             f"is about {1 - math.sqrt(freedom / n):.0%} too small. Use the default interval, which "
             "allows for that."
         )
-    if facts.stratum_sizes is not None and (alone := (facts.stratum_sizes == 1).sum()) > n / 10:
+    if design.strata and (alone := (design.strata.sizes == 1).sum()) > n / 10:
         yield (
             f"{alone / n:.0%} of the rows are alone in their group, and so are the same in every "
             "resample. No interval can allow for that: merge the small groups."
         )
-    if facts.unit_sizes is not None:
-        shares = facts.unit_sizes / facts.unit_sizes.sum()
+    if design.units:
+        shares = design.units.sizes / design.n_rows
         effective = 1 / (shares**2).sum()  # Kish's effective number
         if effective < min(15, n / 2):
             yield (
-                f"The {facts.unit}s are very unequal: the largest has {shares.max():.0%} of the "
+                f"The {design.unit}s are very unequal: the largest has {shares.max():.0%} of the "
                 f"rows, and the {n:,} weigh like {effective:.0f} of equal size. The interval may "
                 "be too narrow. See how the estimate changes without the largest."
             )
@@ -142,10 +151,10 @@ def _on_group(group: Group, facts: Facts) -> Iterator[str]:
             f"The group {group.name} has the same value in all its {plural(group.n_rows, 'row')}, "
             "so the interval treats it as known exactly. It is not: the interval is too narrow."
         )
-    elif group.n_units < min(10, facts.n_units):  # If it is in all, another note says so.
+    elif group.n_units < min(10, facts.design.n_units):  # If it is in all, another note says so.
         yield (
-            f"The group {group.name} has only {plural(group.n_units, facts.unit)}, however large "
-            "the other is. The interval is likely to be too narrow; only more data from that "
+            f"The group {group.name} has only {plural(group.n_units, facts.design.unit)}, however "
+            "large the other is. The interval is likely to be too narrow; only more data from that "
             "group will mend it."
         )
     elif group.q is not None and group.q not in (0, 0.5, 1):

@@ -9,10 +9,17 @@ import pandas as pd
 
 from rosim._base.digits import short
 from rosim.resampling.intervals import shares_below
-from rosim.resampling.report import Labels, Report, histogram
+from rosim.resampling.report import Report, histogram, position
+from rosim.stats.base import Statistic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+NAME_THE_TAIL = (
+    "Your statistic is never negative, so there is no p-value until you say which values speak "
+    "against the null. For a distance, such as abs(difference), only large ones do: pass "
+    "alternative='greater'. If small ones do too, pass alternative='two-sided'."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,11 +32,10 @@ class Test:
 
     __test__ = False  # pytest would take it for a class of tests.
 
-    _labels: Labels
-    _observed: np.ndarray
+    _statistic: Statistic
     _draws: np.ndarray
-    alternative: str
-    """Which draws count as extreme: "two-sided", "greater" or "less"."""
+    alternative: str | None
+    """Which draws count as extreme: "two-sided", "greater" or "less". None if you must name it."""
     is_exact: bool
     """Whether the draws are every possible arrangement, and not a random sample of them."""
     _caption: str
@@ -39,12 +45,12 @@ class Test:
     @property
     def observed(self) -> Any:
         """The statistic of the data themselves."""
-        return self._labels.put_on(self._observed)
+        return self._statistic.labelled(self._statistic.estimate)
 
     @property
     def draws(self) -> Any:
         """The statistic of each data set that the null made."""
-        return self._labels.put_on(self._draws)
+        return self._statistic.labelled(self._draws)
 
     @property
     def p_value(self) -> Any:
@@ -53,13 +59,15 @@ class Test:
         Unless the test is exact, the data count as one more draw, so it is never 0. A two-sided
         p-value is twice the smaller tail's, and at most 1.
         """
-        each = zip(np.sort(self._draws), self._observed, strict=True)
-        return self._labels.put_on([self._p(draws, observed) for draws, observed in each])
+        each = zip(np.sort(self._draws), self._statistic.estimate, strict=True)
+        return self._statistic.labelled([self._p(draws, observed) for draws, observed in each])
 
     @property
     def notes(self) -> list[str]:
         """What to know before relying on the p-value. Empty for a healthy test."""
         draws = np.sort(self._draws)
+        if self.alternative is None:
+            return [NAME_THE_TAIL, *self._remarks]
         if all(np.diff(shares_below(each, each[0])) == 1 for each in draws):
             return [
                 *self._remarks,
@@ -84,11 +92,11 @@ class Test:
         """
         from rosim import plot
 
-        i = self._labels.position(name)
-        draws, observed = np.sort(self._draws[i]), self._observed[i]
+        i = position(name, self._statistic.row_names)
+        draws, observed = np.sort(self._draws[i]), self._statistic.estimate[i]
         n, side = self._tail(draws, observed)
         title = f"What chance alone gives: p {'=' if n else '≤'} {short(self._p_from(n), 2)}"
-        ax = histogram(draws, title, self._labels.rows[i], "draws", options | {"ax": ax})
+        ax = histogram(draws, title, self._statistic.row_names[i], "draws", options | {"ax": ax})
         heights, edges, _ = ax.patches[-1].get_data()  # type: ignore[attr-defined]
         extreme = draws[:n] if side == "low" else draws[len(draws) - n :]
         share = np.histogram(extreme, edges)[0] / np.maximum(np.histogram(draws, edges)[0], 1)
@@ -111,6 +119,8 @@ class Test:
 
     def _tail(self, draws: np.ndarray, value: float) -> tuple[int, str]:
         """How many of the sorted draws are as extreme as a value, and on which side."""
+        if self.alternative is None:
+            raise ValueError(NAME_THE_TAIL)
         below, not_above = np.rint(len(draws) * shares_below(draws, value)).astype(int).tolist()
         tails = {"less": (not_above, "low"), "greater": (len(draws) - below, "high")}
         return tails.get(self.alternative) or min(tails.values())
@@ -124,20 +134,25 @@ class Test:
         return min(1.0, 2 * share if self.alternative == "two-sided" else share)
 
     def _report(self) -> Report:
-        shown = [_two_digits(p) for p in np.ravel(self.p_value)]
-        columns = {"observed": map(short, self._observed), "p-value": shown}
+        table = pd.DataFrame(
+            {"observed": map(short, self._statistic.estimate)}, list(self._statistic.row_names)
+        )
+        caption = f"{'All ' * self.is_exact}{self._draws.shape[1]:,} {self._caption}"
+        if self.alternative is None:
+            return Report(table, caption, self.notes)
+        table["p-value"] = [_two_digits(p) for p in np.ravel(self.p_value)]
         sides = {"greater": "upper tail", "less": "lower tail"}.get(self.alternative, "two-sided")
-        caption = f"{self._draws.shape[1]:,} {self._caption}; {sides}"
-        if self.is_exact:
-            caption = f"All {caption}, exact"
-        table = pd.DataFrame(columns, list(self._labels.rows))
+        caption += f"; {sides}{', exact' * self.is_exact}"
         return Report(table, caption, self.notes, self._meaning())
 
     def _meaning(self) -> str:
-        i, names = self._labels.position(None), self._labels.rows
-        n, _ = self._tail(np.sort(self._draws[i]), self._observed[i])
+        names = self._statistic.row_names
+        i = position(None, names)
+        n, _ = self._tail(np.sort(self._draws[i]), self._statistic.estimate[i])
         what = "a result" if len(names) == 1 else f"a value of {names[i]}"
-        far = {"greater": "high", "less": "low"}.get(self.alternative, "far out, on either side,")
+        far = {"greater": "high", "less": "low"}.get(
+            str(self.alternative), "far out, on either side,"
+        )
         often = f"{_two_digits(100 * self._p_from(n))}% of the time"
         if n == 0:
             often = f"at most about {often}"

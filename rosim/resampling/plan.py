@@ -5,53 +5,157 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from rosim._base.columns import Data
+from rosim._base.columns import Data, as_data, listed
 from rosim._base.inputs import check_size, state_of, warn_of_reseeding
+from rosim.batches import Batch, Design
+from rosim.dense import Dense
+from rosim.nulls import Shuffle
 from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
-from rosim.stats.function import as_statistic, quietly
+from rosim.stats.function import Function
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Plan:
-    """What a bootstrap or a test works with."""
+    """The data, with a statistic and a scheme that have both been worked out on them."""
 
     data: Data
     statistic: Statistic
-    """Worked out on the data, so that it has an estimate."""
     scheme: Scheme
-    units: Any
-    """What the scheme draws: rows, clusters or blocks, or a null's arrangements."""
+    design: Design
     n_jobs: int | None = None
 
+    def __post_init__(self) -> None:
+        statistic, design = self.statistic, self.design
+        self.builds_data_sets = not _is_described(statistic, self.scheme, design)
+        self.width = max(len(self.data), statistic.width)
+        """About how many numbers one draw holds at a time."""
+        if self.builds_data_sets:
+            self.width = max(2 * len(self.data), self.data.size // 8)
+        elif statistic.from_totals and design.adds_up_units:
+            self.width = design.n_units * len(statistic.estimate)
+
+    def statistic_of(self, batch: Batch) -> Any:
+        """The statistic of each of a batch's data sets: by its formula, or else one at a time."""
+        if self.builds_data_sets:
+            return [self.statistic.value(each) for each in batch.data_sets(self.data)]
+        return self.statistic.of(batch)
+
     @property
-    def is_parallel(self) -> bool:
+    def uses_processes(self) -> bool:
         """As in scikit-learn, None means one job unless `joblib.parallel_config` says otherwise."""
-        if self.n_jobs is None:
-            return "joblib" in sys.modules and sys.modules["joblib"].effective_n_jobs(None) > 1
-        return self.n_jobs != 1
+        if self.n_jobs is None and "joblib" in sys.modules:
+            return self.builds_data_sets and sys.modules["joblib"].effective_n_jobs(None) > 1
+        return self.builds_data_sets and self.n_jobs not in (None, 1)
+
+
+def as_sample(data: Any) -> Data:
+    """The user's data, checked, and safe from later changes to theirs."""
+    if isinstance(data, Dense):
+        raise TypeError(
+            f"These dense points rest on {len(data.raw):,} real observations. Resampling them as "
+            "if all were real would give an interval that is far too narrow. Use dense.raw."
+        )
+    # A list of rows is longer than it is wide. A few long ones are samples, side by side.
+    is_nested = isinstance(data, tuple | list) and data and np.ndim(data[0]) > 0
+    if is_nested and (isinstance(data, tuple) or len(data) <= max(2, len(data[0]))):
+        raise TypeError(
+            f"The data are a {type(data).__name__} of arrays. Pass one array, or one DataFrame "
+            "with a row for each observation; stats.difference and stats.ratio compare two groups "
+            "of its rows. If each array really is one observation, pass np.array(data)."
+        )
+    sample = as_data(data)
+    if len(sample) < 2 or sample.size == 0:
+        have = "only one observation" if sample.size else "no observations"
+        raise ValueError(f"The data have {have}. At least two rows are needed.")
+    if isinstance(sample, np.ndarray):
+        return sample.copy()
+    # From pandas 3 on, a table that shares another's memory copies it when either is changed.
+    return sample.copy(deep=pd.__version__.startswith("2."))
 
 
 def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int | None) -> Plan:
+    """Work the scheme and the statistic out on the data, and refuse a pair that makes no sense."""
     if n_jobs is not None and (not isinstance(n_jobs, int | np.integer) or n_jobs == 0):
         raise ValueError(f"n_jobs must be a number of cores, or -1 for all. You gave {n_jobs!r}.")
-    units = scheme.units(data)
-    with quietly():
-        worked = as_statistic(statistic).on(data)
+    design = scheme.on(data)
+    worked = (statistic if isinstance(statistic, Statistic) else Function(statistic)).on(data)
     check_size(n_sims * len(worked.estimate))
-    scheme.check(units, set(worked.columns), set(worked.categories))
-    data, scheme, units = settle_labels(data, worked, scheme, units)
-    plan = Plan(data, worked, scheme, units, n_jobs)
-    _check_randomness(plan)
+    if worked.is_function:
+        data = settle_labels(data, worked, design)
+    else:
+        _check_columns(worked, scheme, design)
+    plan = Plan(data, worked, scheme, design, n_jobs)
+    if plan.builds_data_sets:
+        _check_building(plan)
     return plan
 
 
-def _check_randomness(plan: Plan) -> None:
-    """A user's function with a generator of its own may make the same numbers again and again."""
-    statistic = plan.statistic
-    if plan.is_parallel and statistic.is_function and not gives_estimate(statistic, plan.data):
+def _is_described(statistic: Statistic, scheme: Scheme, design: Design) -> bool:
+    """Whether the scheme's batches can give the formula its weights and its terms' values."""
+    if statistic.is_function or statistic.needs_data_sets or isinstance(scheme, OwnScheme):
+        return False
+    absorbed = getattr(getattr(statistic, "inner", statistic), "absorb", None)
+    if absorbed in design.renumbered and not design.adds_up_units:
+        return False  # Copies of a cluster then differ, so each needs a level of its own.
+    changed = design.changed
+    if changed is None:
+        return True
+    touched = [term for term in statistic.terms if term.columns & changed.columns]
+    if isinstance(scheme, Shuffle):
+        return all(term.columns == changed.columns for term in touched)
+    return all(term.name == changed.name for term in touched)
+
+
+def _check_columns(statistic: Statistic, scheme: Scheme, design: Design) -> None:
+    columns = set().union(*(term.columns for term in statistic.terms))
+    if design.label is not None and design.label in columns:
+        raise ValueError(
+            f"The statistic uses {design.label!r}, which labels the clusters. Each resample has "
+            "others, so a particular label means nothing there. To give each cluster a level of "
+            "its own in a regression, take it out of the formula and write "
+            f"stats.ols(formula, absorb={design.label!r}). If the label is also a measurement, "
+            "such as a year, copy it to a new column for the statistic to use as a number."
+        )
+    if design.strata and columns <= design.fixed:
+        raise ValueError(
+            f"The statistic uses only {listed(columns)}, and stratifying by that holds it fixed: "
+            "every resample would give the same answer. Use schemes.Rows()."
+        )
+    if design.changed is None:
+        return
+    if not columns & design.changed.columns:
+        raise ValueError(
+            f"{type(scheme).__name__} changes only {design.changed.name!r}, which the statistic "
+            f"does not use, so every draw would be the same. It uses {listed(columns)}."
+        )
+    categories = set().union(*(term.columns for term in statistic.terms if term.is_category))
+    if not isinstance(scheme, Shuffle) and categories & design.changed.columns:
+        raise ValueError(
+            f"{type(scheme).__name__} makes values such as -0.37 in {design.changed.name!r}, and "
+            "this statistic needs yes or no there, or other categories. For an interval use "
+            "schemes.Rows(), and for a test nulls.Shuffle."
+        )
+    if design.modelled and columns - design.modelled:
+        raise ValueError(
+            f"The statistic uses {listed(columns - design.modelled)}, which the scheme's formula "
+            "leaves out, so the resamples would lose any link with the response. Add that to it."
+        )
+
+
+def _check_building(plan: Plan) -> None:
+    """Refuse data sets that cannot be built, and functions whose random numbers would repeat."""
+    changed = plan.design.changed
+    if changed and changed.columns != {changed.name}:
+        raise ValueError(
+            f"The residuals belong to {changed.name}, which is not a column, so only stats.ols "
+            "with that same response can use them. Add it to the data as a column, and name that "
+            "column in the formula."
+        )
+    if plan.uses_processes and not gives_estimate(plan.statistic, plan.data):
         raise ValueError(
             "Your statistic draws random numbers, and each job would draw the same ones. "
             "Use n_jobs=1."
@@ -60,13 +164,11 @@ def _check_randomness(plan: Plan) -> None:
         return
     rng = np.random.default_rng(0)
     before = state_of(rng)
-    first, second = plan.scheme.resamples(plan.data, plan.units, rng, 2)
-    if state_of(rng) != before:
-        return
-    if plan.is_parallel:
+    first, second = plan.design.draw(rng, 2).data_sets(plan.data)
+    if state_of(rng) == before and plan.uses_processes:
         raise ValueError(
             "Your function never uses the rng that it is given, so the jobs would repeat one "
             "another. Draw from its second argument."
         )
-    if repr(first) == repr(second):
+    if state_of(rng) == before and repr(first) == repr(second):
         warn_of_reseeding("The data sets are equal", stacklevel=5)

@@ -4,40 +4,25 @@ import html
 import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from rosim._base.columns import listed
 from rosim._base.escape import as_figure_label, without_maths
-from rosim.stats.base import labelled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Labels(NamedTuple):
-    """What a statistic is called and, if it has several values, what each of those is."""
-
-    label: str
-    names: pd.Index | None
-
-    @property
-    def rows(self) -> pd.Index:
-        return pd.Index([self.label]) if self.names is None else self.names
-
-    def put_on(self, values: Any) -> Any:
-        return labelled(np.asarray(values), self.names)
-
-    def position(self, name: Hashable | None) -> int:
-        """Which value to show: the named one, or else the first that is not the intercept."""
-        rows = list(self.rows)
-        if name is None:
-            return 1 if rows[0] == "Intercept" and len(rows) > 1 else 0
-        if name not in rows:
-            raise ValueError(f"This result has no value {name!r}. It has {listed(rows)}.")
-        return rows.index(name)
+def position(name: Hashable | None, names: pd.Index) -> int:
+    """Which value to show: the named one, or else the first that is not the intercept."""
+    if name is None:
+        return 1 if names[0] == "Intercept" and len(names) > 1 else 0
+    if name not in names:
+        raise ValueError(f"This result has no value {name!r}. It has {listed(names)}.")
+    return list(names).index(name)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -66,4 +51,7 @@ def histogram(draws: np.ndarray, title: str, name: Any, noun: str, options: dict
 
     ylabel = "Density" if options.get("density") else f"Number of {noun}"
     labels: dict[str, Any] = {"title": title, "xlabel": as_figure_label(name), "ylabel": ylabel}
-    return plot.histogram(draws, **labels | options)
+    is_finite = np.isfinite(draws)
+    if not is_finite.all():
+        labels["xlabel"] += f" ({np.sum(~is_finite):,} infinite draws are not shown)"
+    return plot.histogram(draws[is_finite], **labels | options)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,16 +12,20 @@ import pandas as pd
 from rosim._base.digits import in_step
 from rosim._base.inputs import RosimWarning, as_level, check_choice, check_function
 from rosim.resampling import intervals, notes
-from rosim.resampling.facts import Facts
+from rosim.resampling.facts import Facts, facts_about
+from rosim.resampling.guards import Guard, guard_for
 from rosim.resampling.intervals import Evidence
-from rosim.resampling.jackknife import Jackknife, Pulls
-from rosim.resampling.report import Labels, Report, histogram
+from rosim.resampling.jackknife import pulls
+from rosim.resampling.plan import Plan
+from rosim.resampling.report import Report, histogram, position
 from rosim.resampling.transform import Transform
-from rosim.stats.base import Traits
+from rosim.stats.base import Statistic
 from rosim.summaries import Interval, too_few_draws
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+INTERVAL_NAMES = {"guarded": "expanded percentile", "expanded": "expanded percentile", "bca": "BCa"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,53 +36,59 @@ class Result:
     `draws` and `interval()` are DataFrames.
     """
 
-    _labels: Labels
-    _estimate: np.ndarray
+    _statistic: Statistic
     _draws: np.ndarray
-    _facts: Facts
-    _make_jackknife: Callable[[], Jackknife] | None
+    _plan: Plan
+    _n_sims: int
+    _undefined: str
+    """What to say of the draws that were undefined, if any were."""
+    _make_left_out: Callable[[], np.ndarray] | None
     _make_t_values: Callable[[], tuple[np.ndarray, np.ndarray]] | None
-    _source: "tuple[Result, Transform] | None" = None
-    """The result that this one was made from by `apply`, and the function."""
+    _source: "Result | None" = None
+    """The result that this one was made from by `apply`."""
 
     @property
     def estimate(self) -> Any:
         """The statistic of the data themselves."""
-        return self._labels.put_on(self._estimate)
+        return self._statistic.labelled(self._statistic.estimate)
 
     @property
     def draws(self) -> Any:
-        """The statistic of each resample in which it was defined."""
-        return self._labels.put_on(self._draws)
+        """The statistic of each resample in which it was defined. Some may be infinite."""
+        return self._statistic.labelled(self._draws)
 
     @property
     def n_undefined(self) -> int:
         """How many resamples were left out because the statistic was undefined in them."""
-        return self._facts.n_sims - self._draws.shape[1]
+        return self._n_sims - self._draws.shape[1]
 
     @property
     def se(self) -> Any:
         """The standard error: the sd of the draws."""
-        return self._labels.put_on([found.se for found in self._sorted])
+        return self._statistic.labelled([found.se for found in self._sorted])
 
     @property
     def bias(self) -> Any:
         """The mean of the draws minus the estimate."""
-        return self._labels.put_on([found.bias for found in self._sorted])
+        return self._statistic.labelled([found.bias for found in self._sorted])
 
     @property
     def notes(self) -> list[str]:
         """Reasons not to trust this result, each with what to do. Empty for healthy input."""
+        facts = self._facts
+        is_share = facts.groups[0].n_yes is not None
+        looks_at_pulls = facts.is_smooth and not is_share and not facts.design.has_model
         about: dict[str, list[str]] = {}
-        for i, name in enumerate(self._labels.rows):
-            for note in notes.on_value(self._evidence(i, "guarded")):
+        for i, name in enumerate(self._statistic.row_names):
+            found = replace(self._sorted[i], pulls=self._pulls(i) if looks_at_pulls else None)
+            for note in notes.on_value(found):
                 about.setdefault(note, []).append(str(name))
         on_values = [
-            note if self._labels.names is None else f"{', '.join(names)}: {note}"
+            note if self._statistic.names is None else f"{', '.join(names)}: {note}"
             for note, names in about.items()
         ]
         too_few = too_few_draws(self._draws.shape[1], 0.95)
-        found_notes = [self._facts.undefined, *on_values, *notes.on_design(self._facts), too_few]
+        found_notes = [self._undefined, *on_values, *notes.on_design(facts), too_few]
         return [note for note in found_notes if note]
 
     def interval(self, level: float = 0.95, method: str = "guarded") -> Any:
@@ -88,9 +98,9 @@ class Result:
 
         - "percentile": the central share `level` of the draws.
         - "expanded": the percentile interval, widened to allow for a small sample.
-        - "guarded": the percentile interval, with either end moved out to where a formula for
-          small samples reaches: the jackknife t interval, Wilson's for a share, or the expanded
-          interval for a quantile.
+        - "guarded": the expanded interval. But a share, an sd, least squares, a difference of
+          means and a mean in strata each have a textbook interval, and get the wider of that and
+          the percentile interval at each end.
         - "basic": the percentile interval, reflected about the estimate.
         - "normal": so many standard errors on each side of the estimate minus the bias.
         - "bca": the percentile interval, shifted to correct for bias and skew.
@@ -98,10 +108,12 @@ class Result:
         """
         if problem := too_few_draws(self._draws.shape[1], as_level(level)):
             warnings.warn(problem, RosimWarning, stacklevel=2)
-        limits = self._limits(level, method)
-        if self._labels.names is None:
+        limits, _ = self._limits(level, method)
+        if np.isnan(limits).all():
+            warnings.warn(f"The draws never vary. {notes.NO_LIMITS}", RosimWarning, stacklevel=2)
+        if self._statistic.names is None:
             return Interval(*limits[0].tolist())
-        return pd.DataFrame(limits, index=self._labels.names, columns=["low", "high"])
+        return pd.DataFrame(limits, index=self._statistic.names, columns=["low", "high"])
 
     def to_frame(self, level: float = 0.95, method: str = "guarded") -> pd.DataFrame:
         """The estimate, se, low and high, unrounded, with a row for each value.
@@ -116,7 +128,16 @@ class Result:
 
     def summary(self, level: float = 0.95, method: str = "guarded") -> Report:
         """The table, caption and notes that the result displays, for any level and method."""
-        return self._report(self.to_frame(level, method), level, method)
+        limits, name = self._limits(as_level(level), method)
+        frame, rows = self._frame(limits), []
+        for estimate, se, low, high in frame.to_numpy():
+            spread = se if 0 < se < np.inf else np.fmin(high - low, abs(estimate) or np.inf) / 4
+            rows.append(in_step([estimate, se, low, high], spread, digits=2))
+        table = pd.DataFrame(rows, list(frame.index), frame.columns).replace("nan", "none")
+        resamples = f"{self._n_sims:,} resamples of {self._facts.design.caption}"
+        too_few = too_few_draws(self._draws.shape[1], level) if level > 0.95 else None
+        found_notes = [*self.notes, too_few] if too_few else self.notes
+        return Report(table, f"{resamples}; {100 * level:g}% {name}", found_notes)
 
     def apply(self, function: Callable[[Any], Any]) -> "Result":
         """The result for a function of the values, such as `np.exp` or a prediction.
@@ -131,16 +152,16 @@ class Result:
         41.4
         """
         check_function(function, "function", "result.apply(np.exp)")
-        change = Transform(function, self._labels, self._estimate, self._draws)
-        jackknife = None
-        if self._make_jackknife:
-            jackknife = replace(self._jackknife, values=change.of_columns(self._jackknife.values))
-        # The new values need not be shares, smooth or within the old bounds.
-        groups = [replace(group, n_yes=None) for group in self._facts.groups]
-        traits = Traits(is_smooth=False if self._facts.traits.is_smooth is False else None)
-        facts = replace(self._facts, groups=groups, traits=traits)
-        labels = Labels(change.label, change.names)
-        return Result(labels, change.estimate, change.draws, facts, jackknife, None, (self, change))
+        change = Transform(function, self._statistic, self._draws)
+        left_out = self._make_left_out and partial(_changed, change, self._make_left_out)
+        return replace(
+            self,
+            _statistic=change,
+            _draws=change.draws,
+            _make_left_out=left_out,
+            _make_t_values=None,
+            _source=self,
+        )
 
     def plot(
         self,
@@ -158,58 +179,75 @@ class Result:
         """
         from rosim import plot
 
-        i = self._labels.position(name)
+        i = position(name, self._statistic.row_names)
         limits = np.atleast_2d(self.interval(level, method))[i]
         title = f"Bootstrap distribution from {self._draws.shape[1]:,} resamples"
         options["ax"] = ax
-        ax = histogram(self._draws[i], title, self._labels.rows[i], "resamples", options)
-        plot.mark(self._estimate[i], "estimate", linestyle="-", ax=ax)
+        ax = histogram(self._draws[i], title, self._statistic.row_names[i], "resamples", options)
+        plot.mark(self._statistic.estimate[i], "estimate", linestyle="-", ax=ax)
+        if np.isnan(limits).any():
+            return ax
+        limits = np.where(np.isinf(limits), ax.get_xlim(), limits)
         return plot.span(limits, f"{100 * level:g}% interval", ax=ax)
 
     def __repr__(self) -> str:
-        return repr(self._default_report())
+        return repr(self.summary())
 
     def _repr_html_(self) -> str:
-        return self._default_report()._repr_html_()
+        return self.summary()._repr_html_()
 
-    def _limits(self, level: float, method: str) -> np.ndarray:
+    def _limits(self, level: float, method: str) -> tuple[np.ndarray, str]:
+        """A row of two limits for each value, and what a caption calls them."""
         method = str(method).lower()
         check_choice(method, "method", intervals.METHODS)
+        guard = self._guard if method == "guarded" else None
+        name = INTERVAL_NAMES.get(method, method) + " interval"
+        if guard:
+            name = name if self._facts.design.units else "percentile interval"
+            name += f", guarded by {guard.name}"
         limits = {}
-        if self._source and self._source[1].rescales:
-            source, change = self._source
-            limits = change.limits(source._limits(level, method))
+        if self._source and isinstance(self._statistic, Transform):
+            old_limits, old_name = self._source._limits(level, method)
+            limits = self._statistic.limits(old_limits)
+            name = old_name if limits else name
+        with np.errstate(all="ignore"):
+            textbook = guard.limits(level) if guard else [None] * len(self._draws)
         for i in set(range(len(self._draws))) - set(limits):
-            limits[i] = intervals.METHODS[method](self._evidence(i, method), level)
-        return np.array([limits[i] for i in sorted(limits)])
+            found = replace(self._sorted[i], guard=textbook[i])
+            if method == "bca":
+                found = replace(found, pulls=self._pulls(i))
+            elif method == "studentized":
+                found = replace(found, t_values=[each[i] for each in self._t_values])
+            limits[i] = intervals.METHODS[method](found, level)
+        return np.array([limits[i] for i in sorted(limits)]), name
 
-    def _evidence(self, i: int, method: str) -> Evidence:
-        """The numbers that a method needs for the i-th value."""
-        found = self._sorted[i]
-        if method == "studentized":
-            se, t = self._t_values
-            return replace(found, t_values=(se[i], t[i]))
-        if method == "bca" or (method == "guarded" and found.wants_jackknife):
-            return replace(found, pulls=self._pulls[i])
-        return found
+    def _pulls(self, i: int) -> np.ndarray:
+        strata = self._facts.design.strata
+        return pulls(self._left_out[i], strata.codes if strata else None)
+
+    @cached_property
+    def _facts(self) -> Facts:
+        facts = facts_about(self._plan)
+        return replace(facts, is_function=True, sign="") if self._source else facts
+
+    @cached_property
+    def _guard(self) -> Guard | None:
+        with np.errstate(all="ignore"):
+            return None if self._source else guard_for(self._plan, self._facts, self._sorted[0].se)
 
     @cached_property
     def _sorted(self) -> list[Evidence]:
-        each = zip(np.sort(self._draws), self._estimate, strict=True)
+        each = zip(np.sort(self._draws), self._statistic.estimate, strict=True)
         return [Evidence(draws, estimate, self._facts) for draws, estimate in each]
 
     @cached_property
-    def _pulls(self) -> list[Pulls]:
-        return [self._jackknife.pulls(i) for i in range(len(self._draws))]
-
-    @cached_property
-    def _jackknife(self) -> Jackknife:
-        if self._make_jackknife is None:
+    def _left_out(self) -> np.ndarray:
+        if self._make_left_out is None:
             raise ValueError(
                 "This interval leaves out one unit at a time, and with a scheme of your own "
                 "rosim cannot know what a unit is. Use the default interval."
             )
-        return self._make_jackknife()
+        return self._make_left_out()
 
     @cached_property
     def _t_values(self) -> tuple[np.ndarray, np.ndarray]:
@@ -221,25 +259,9 @@ class Result:
         return self._make_t_values()
 
     def _frame(self, limits: np.ndarray) -> pd.DataFrame:
-        numbers = np.column_stack([self._estimate, np.ravel(self.se), limits])
-        return pd.DataFrame(numbers, self._labels.rows, ["estimate", "se", "low", "high"])
+        numbers = np.column_stack([self._statistic.estimate, np.ravel(self.se), limits])
+        return pd.DataFrame(numbers, self._statistic.row_names, ["estimate", "se", "low", "high"])
 
-    def _default_report(self) -> Report:
-        return self._report(self._frame(self._limits(0.95, "guarded")), 0.95, "guarded")
 
-    def _report(self, frame: pd.DataFrame, level: float, method: str) -> Report:
-        rows = []
-        for estimate, se, low, high in frame.to_numpy():
-            rows.append(in_step([estimate, se, low, high], se or (high - low) / 4, digits=2))
-        method = method.lower()
-        used = [self._evidence_behind(i, method) for i in range(len(rows))]
-        interval = f"{100 * level:g}% {intervals.name_of(method, used)}"
-        caption = f"{self._facts.n_sims:,} resamples of {self._facts.caption}; {interval}"
-        return Report(pd.DataFrame(rows, list(frame.index), frame.columns), caption, self.notes)
-
-    def _evidence_behind(self, i: int, method: str) -> Evidence:
-        """After `apply`, a value's limits may be those of an old value, rescaled."""
-        if self._source and i in self._source[1].rescales:
-            source, change = self._source
-            return source._evidence_behind(change.rescales[i], method)
-        return self._evidence(i, method)
+def _changed(change: Transform, make_left_out: Callable[[], np.ndarray]) -> np.ndarray:
+    return change.of_columns(make_left_out())

@@ -6,13 +6,13 @@ import numpy as np
 
 from rosim._base.columns import Data
 from rosim._base.inputs import Rng, as_rng
-from rosim.resampling import shortcuts
-from rosim.resampling.batches import collect, repeat
-from rosim.resampling.jackknife import jackknife_of
+from rosim._base.rows import has_labels
+from rosim.batches import Weighted, count
+from rosim.resampling.jackknife import LeftOut
+from rosim.resampling.loop import collect, repeat
 from rosim.resampling.plan import Plan
 from rosim.resampling.relabel import gives_estimate
-from rosim.rows import has_labels
-from rosim.schemes.base import OwnScheme
+from rosim.schemes import Clusters, Rows
 from rosim.stats.base import Undefined
 
 MOST_OUTER, INNER = 2000, 50
@@ -20,58 +20,73 @@ MOST_OUTER, INNER = 2000, 50
 
 
 def t_values(plan: Plan, n_sims: int, seed: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The data's se, and how many of its own ses each resample lies from the estimate.
-
-    The se is the jackknife's if the statistic is smooth, and otherwise from an inner bootstrap.
-    """
-    _check(plan)
-    statistic, scheme, rng = plan.statistic, plan.scheme, as_rng(seed)
-    by_jackknife = statistic.traits.is_smooth and not isinstance(scheme, OwnScheme)
-
-    def t_of(resample: Data, rng: Rng) -> Any:
-        value = statistic.of(resample.copy())
-        if isinstance(value, Undefined):
-            return value
-        worked = statistic if statistic.is_function else statistic.on(resample)
-        inner = Plan(resample, worked, scheme, scheme.units_in(resample, plan.units), n_jobs=1)
-        se = _jackknife_se(inner) if by_jackknife else _bootstrap_se(inner, rng)
-        return (value - statistic.estimate) / se
-
-    def draw(rng: Rng, k: int) -> list[Any]:
-        return [t_of(each, rng) for each in scheme.resamples(plan.data, plan.units, rng, k)]
-
-    if not by_jackknife:
-        t = repeat(draw, min(n_sims, MOST_OUTER), plan, rng)
-        variances = [_bootstrap_se(plan, rng) ** 2 for _ in range(MOST_OUTER // INNER)]
-        return np.sqrt(np.mean(variances, axis=0)), t.values
-    quick = shortcuts.choose(plan).t_values
-    t = quick.repeat(n_sims, plan, rng) if quick else repeat(draw, n_sims, plan, rng)
-    return _jackknife_se(plan), t.values
+    """The data's se, and how many of its own ses each resample lies from the estimate."""
+    is_whole = isinstance(plan.scheme, Clusters) and plan.design.adds_up_units
+    is_simple = is_whole or isinstance(plan.scheme, Rows)
+    if is_simple and plan.statistic.from_totals and not plan.builds_data_sets:
+        return _by_jackknife(plan, n_sims, as_rng(seed))
+    return _by_inner_bootstrap(plan, min(n_sims, MOST_OUTER), as_rng(seed))
 
 
-def _jackknife_se(plan: Plan) -> np.ndarray:
-    jackknife: Any = shortcuts.choose(plan).jackknife or jackknife_of(plan)
-    return jackknife().se()
+def _by_jackknife(plan: Plan, n_sims: int, rng: Rng) -> tuple[np.ndarray, np.ndarray]:
+    statistic, unit, n = plan.statistic, plan.design.unit_of_row, plan.design.n_units
+
+    def se_of(counts: np.ndarray) -> np.ndarray:
+        left_out = statistic.of(LeftOut(unit, counts)).reshape(*counts.shape, -1)
+        left_out = np.where(counts[..., None] > 0, left_out, 0)
+        gaps = left_out - counts[:, None] @ left_out / n
+        return np.sqrt((n - 1) / n * counts[:, None] @ gaps**2)[:, 0]
+
+    def draw(rng: Rng, k: int) -> np.ndarray:
+        counts = count(rng.integers(n, size=(k, n)), n)
+        values = statistic.of(Weighted(counts.take(unit, axis=1)))
+        return _t(values - statistic.estimate, se_of(counts), se)
+
+    with np.errstate(all="ignore"):
+        se = se_of(np.ones((1, n)))[0]
+    return se, repeat(draw, len(unit) * len(se), n_sims, plan, rng).values
 
 
-def _bootstrap_se(plan: Plan, rng: Rng) -> np.ndarray:
-    if quick := shortcuts.choose(plan).draws:
-        draws: Any = quick.draw(rng, INNER)
-    else:
-        resamples = plan.scheme.resamples(plan.data, plan.units, rng, INNER)
-        draws = [plan.statistic.of(each) for each in resamples]
-    return np.nanstd(collect([draws], len(plan.statistic.estimate), INNER).values, axis=1, ddof=1)
-
-
-def _check(plan: Plan) -> None:
-    if plan.statistic.is_function and not gives_estimate(plan.statistic, plan.data):
+def _by_inner_bootstrap(plan: Plan, n_sims: int, rng: Rng) -> tuple[np.ndarray, np.ndarray]:
+    statistic = plan.statistic
+    if not gives_estimate(statistic, plan.data):
         raise ValueError(
             "The studentized interval calls your function again, and it no longer gives the same "
             "estimate. If it reads a variable that has changed, ask for the interval straight "
             "after bootstrap. If it draws random numbers, use another method."
         )
-    if plan.units.strata and has_labels(plan.data):
+    if statistic.is_function and plan.design.strata and has_labels(plan.data):
         raise ValueError(
             "For the studentized interval within groups, your function cannot read the index. "
             "Make it a column with data.reset_index(), and read that column."
         )
+
+    def t_of(resample: Data, rng: Rng) -> Any:
+        value = statistic.value(resample.copy())
+        if isinstance(value, Undefined) or not np.isfinite(value).all():
+            return value
+        worked = statistic if statistic.is_function else statistic.on(resample)
+        inner = Plan(resample, worked, plan.scheme, plan.scheme.again(resample, plan.design))
+        draws = inner.statistic_of(inner.design.draw(rng, INNER))
+        own_se = np.nanstd(collect([draws], len(se), INNER).values, axis=1, ddof=1)
+        return _t(value - statistic.estimate, own_se, se)
+
+    def draw(rng: Rng, k: int) -> list[Any]:
+        resamples = plan.design.draw(rng, k).data_sets(data)
+        return [t_of(resample, rng) for resample in resamples]
+
+    def draw_plainly(rng: Rng, k: int) -> Any:
+        return plan.statistic_of(plan.design.draw(rng, k))
+
+    data: Any = plan.data
+    if not statistic.is_function and has_labels(data):
+        data = data.reset_index(drop=True)
+    plain = repeat(draw_plainly, plan.width, MOST_OUTER, plan, rng)
+    with np.errstate(all="ignore"):
+        se = np.nanstd(plain.values, axis=1, ddof=1)
+    return se, repeat(draw, INNER * plan.width, n_sims, plan, rng).values
+
+
+def _t(gap: np.ndarray, own_se: np.ndarray, se: np.ndarray) -> np.ndarray:
+    """A gap in units of a resample's own se, which is 0 if it is only rounding."""
+    return gap / np.where(own_se > 1e-6 * se, own_se, 0)

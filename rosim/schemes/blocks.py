@@ -1,7 +1,8 @@
 """The scheme that draws runs of consecutive rows."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,15 @@ import pandas as pd
 
 from rosim._base.columns import Data
 from rosim._base.inputs import Rng, as_count, check_choice
-from rosim.rows import Groups
-from rosim.schemes.base import RowScheme, Units
+from rosim._base.rows import take_each
+from rosim.batches import Batch, Design, Groups, Picked, count
+from rosim.schemes.base import Scheme
 
 DATE_IN_TEXT = r"\d{4}-\d\d|\d+[-/.]\d+[-/.]\d+|(\d\d?[ -])?[A-Z][a-z]{2,8}[ -][\d, ]{4,8}$"
 
 
 @dataclass(frozen=True)
-class Blocks(RowScheme):
+class Blocks(Scheme):
     """Draw runs of `length` consecutive rows, and join them. Right for a time series.
 
     The rows must be in time order. "circular" blocks may wrap from the last row to the first,
@@ -31,39 +33,62 @@ class Blocks(RowScheme):
         object.__setattr__(self, "length", as_count(self.length, "The block length"))
         check_choice(self.kind, "kind", ("circular", "moving", "stationary"))
 
-    def units(self, data: Data) -> Units:
-        if self.length >= len(data):
+    def on(self, data: Data) -> Design:
+        n = len(data)
+        if self.length >= n:
             raise ValueError(
                 f"A block of {self.length:,} rows must be shorter than the series, which has "
-                f"{len(data):,}. Choose a length that leaves room for many blocks."
+                f"{n:,}. Choose a length that leaves room for many blocks."
             )
         if not isinstance(data, np.ndarray):
             _check_time_order(data)
-        return Units(len(data), "block", Groups(np.arange(len(data)) // self.length))
+        blocks = Groups(np.arange(n) // self.length)
+        draw = partial(self._draw, n, blocks.n)
+        is_fixed = self.kind != "stationary"
+        return Design(draw, f"{blocks.n:,} blocks", n, "block", blocks, adds_up_units=is_fixed)
 
-    def units_in(self, resample: Data, units: Units) -> Units:
-        return units
+    def again(self, resample: Data, design: Design) -> Design:
+        return design
 
-    def blocks(self, units: Units, rng: Rng, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """Where the blocks of k resamples start, and their lengths."""
-        n = units.n_rows
-        if self.kind == "stationary":
-            ends: np.ndarray = np.zeros((k, 1), dtype=int)
-            while (left := n - ends[:, -1].min()) > 0:
-                expected = math.ceil(left / self.length)
-                more = rng.geometric(1 / self.length, (k, expected + 3 * math.isqrt(expected)))
-                ends = np.hstack([ends, ends[:, -1:] + more.cumsum(axis=1)])
-        else:
-            ends = self.length * np.arange(units.n + 1)
-        lengths = np.diff(np.minimum(ends, n))  # Blocks beyond the end are empty.
+    def _draw(self, n: int, n_blocks: int, rng: Rng, k: int) -> Batch:
+        if self.kind == "stationary":  # Each row may begin a new block, shifted at random.
+            begins = rng.random((k, n)) < 1 / self.length
+            begins[:, 0] = True
+            lengths = np.diff(np.flatnonzero(begins), append=k * n)
+            shifts = rng.integers(n, size=len(lengths)).repeat(lengths)
+            return Picked(np.tile(np.arange(n), 2)[shifts.reshape(k, n) + np.arange(n)])
         n_starts = n - self.length + 1 if self.kind == "moving" else n
-        return rng.integers(n_starts, size=(k, lengths.shape[-1])), lengths
+        return _PickedBlocks(n, self.length, rng.integers(n_starts, size=(k, n_blocks)))
 
-    def rows(self, units: Units, rng: Rng, k: int) -> np.ndarray:
-        starts, lengths = np.broadcast_arrays(*self.blocks(units, rng, k))
-        shifts = starts - (lengths.cumsum(axis=1) - lengths)
-        rows = np.repeat(shifts, lengths.ravel()).reshape(k, -1) + np.arange(units.n_rows)
-        return rows - units.n_rows * (rows >= units.n_rows)
+
+@dataclass
+class _PickedBlocks(Batch):
+    """Where the blocks of each data set start."""
+
+    n_rows: int
+    length: int
+    starts: np.ndarray
+
+    def counts(self, n: int) -> np.ndarray:
+        return count(self._rows(), n)
+
+    def add_up(self, terms: list[np.ndarray]) -> Iterator[np.ndarray]:
+        last_length = (self.n_rows - 1) % self.length + 1
+        for term in terms:
+            wrapped = np.append(term, term[: self.length - 1])
+            whole = np.convolve(wrapped, np.ones(self.length), "valid")
+            cut = np.convolve(wrapped, np.ones(last_length), "valid")
+            totals = whole.take(self.starts, mode="wrap")
+            totals[:, -1] = cut[self.starts[:, -1]]
+            yield totals.sum(axis=1)
+
+    def data_sets(self, data: Data) -> Iterator[Data]:
+        return take_each(data, self._rows())
+
+    def _rows(self) -> np.ndarray:
+        twice = np.tile(np.arange(self.n_rows), 2)
+        blocks = np.lib.stride_tricks.sliding_window_view(twice, self.length)
+        return blocks[self.starts].reshape(len(self.starts), -1)[:, : self.n_rows]
 
 
 def _check_time_order(data: pd.Series | pd.DataFrame) -> None:

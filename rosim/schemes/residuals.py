@@ -1,27 +1,16 @@
 """The scheme that keeps the predictors and redraws the errors."""
 
-from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from rosim._base.columns import Data, listed
+from rosim._base.columns import Data, Term
+from rosim._base.formulas import Formula, parse
 from rosim._base.inputs import Rng
-from rosim.formulas import Formula, parse
-from rosim.least_squares import Predictors
-from rosim.rows import coin_tosses, with_each
-from rosim.schemes.base import Scheme, Units
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class FittedRows(Units):
-    """Rows as units, each with its fitted value and its residual."""
-
-    response: str
-    response_columns: set[Hashable]
-    predictor_columns: set[Hashable]
-    fitted: np.ndarray
-    residuals: np.ndarray
+from rosim._base.least_squares import Basis
+from rosim.batches import Changed, Design, random_signs
+from rosim.schemes.base import Scheme
 
 
 @dataclass(frozen=True)
@@ -38,63 +27,30 @@ class Residuals(Scheme):
     def __post_init__(self) -> None:
         parse(self.formula)
 
-    @property
-    def has_model(self) -> bool:
-        return not self.wild
-
-    def units(self, data: Data) -> FittedRows:
-        formula = Formula(self.formula, data)
-        y = formula.response(data)
-        predictors = Predictors(formula.right.known, formula.right.names)
-        residuals = predictors.residuals(y)
-        if self.wild and (alone := predictors.leverage() > 1 - 1e-9).any():
+    def on(self, data: Data) -> Design:
+        formula, n = Formula(self.formula, data), len(data)
+        y, predictors = formula.response(data), formula.right.known
+        basis = Basis([term.values for term in predictors], [term.name for term in predictors])
+        is_alone = np.vecdot(basis.z.T, basis.z.T) / n > 1 - 1e-9
+        if self.wild and is_alone.any():
             raise ValueError(
-                f"Row {alone.argmax()} (counting from 0) has a coefficient to itself, as the only "
-                "row of a category does, so nothing can be known of its spread. Leave it out, or "
-                "merge its category with another. If all rows have one spread, use wild=False."
+                f"Row {is_alone.argmax()} (counting from 0) has a coefficient to itself, as the "
+                "only row of a category does, so nothing can be known of its spread. Leave it out, "
+                "or merge its category with another. If all rows have one spread, use wild=False."
             )
-        return FittedRows(
-            len(data),
-            n_fitted=len(predictors.q),
-            caption="{n:,} residuals by random signs" if self.wild else "{n:,} residuals",
-            response=formula.left.names[0],
-            response_columns=formula.left.columns,
-            predictor_columns=formula.right.columns,
-            fitted=y - residuals,
-            # Without an intercept the residuals need not average 0, as errors must.
-            residuals=residuals if self.wild else residuals - residuals.mean(),
+        return Design(
+            partial(self._draw, y, basis.residuals(y.values)),
+            f"{n:,} residuals" + (" by random signs" if self.wild else ""),
+            n,
+            n_fitted=len(predictors),
+            has_model=not self.wild,
+            changed=y,
+            modelled=y.columns | formula.right.columns,
         )
 
-    def errors(self, fit: FittedRows, rng: Rng, k: int) -> np.ndarray:
-        """What each of k resamples adds to the fitted values."""
+    def _draw(self, y: Term, residuals: np.ndarray, rng: Rng, k: int) -> Changed:
+        n = len(residuals)
         if self.wild:
-            return fit.residuals * (2 * coin_tosses(rng, k, fit.n) - 1)
-        return fit.residuals.take(rng.integers(fit.n, size=(k, fit.n)), mode="wrap")
-
-    def resamples(self, data: Data, units: FittedRows, rng: Rng, k: int) -> Iterator[Data]:
-        if units.response_columns != {units.response}:
-            raise ValueError(
-                f"The residuals belong to {units.response}, which is not a column, so only "
-                "stats.ols with that same response can use them. Add it to the data as a column, "
-                "and name that column in the formula."
-            )
-        return with_each(data, units.response, np.ravel(units.fitted + self.errors(units, rng, k)))
-
-    def check(self, units: FittedRows, columns: set[Hashable], categories: set[Hashable]) -> None:
-        columns = columns - {None}
-        if categories & units.response_columns:
-            raise ValueError(
-                "Resampling residuals makes responses such as 0.37, and this statistic needs yes "
-                "or no, or other categories. Use schemes.Rows() or schemes.Clusters."
-            )
-        if columns and not columns & units.response_columns:
-            raise ValueError(
-                f"Resampling residuals changes only {units.response}, which the statistic does not "
-                "use: every resample would give the same answer. Use schemes.Rows()."
-            )
-        if lacking := columns - units.response_columns - units.predictor_columns:
-            raise ValueError(
-                f"The statistic uses {listed(sorted(lacking, key=str))}, which {self.formula!r} "
-                "leaves out, so the resamples would lose any link with the response. Add that to "
-                "the scheme's formula."
-            )
+            return Changed(y, residuals, residuals * random_signs(rng, k, n))
+        errors = residuals - residuals.mean()  # Without an intercept they need not average 0.
+        return Changed(y, residuals, errors.take(rng.integers(n, size=(k, n)), mode="wrap"))

@@ -5,7 +5,7 @@ Each can also be called on data. `column` may be left out when the data have onl
 
 from rosim.stats.categories import chi_square, f_ratio
 from rosim.stats.columns import correlation, mean, median, quantile, sd
-from rosim.stats.groups import difference, ratio
+from rosim.stats.groups import difference, ratio, t_ratio
 from rosim.stats.regression import logistic, ols
 
 __all__ = [
@@ -20,4 +20,5 @@ __all__ = [
     "quantile",
     "ratio",
     "sd",
+    "t_ratio",
 ]

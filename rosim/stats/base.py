@@ -1,55 +1,108 @@
-"""What a statistic is: the columns that it reads, and its formula. It knows no scheme."""
+"""What a statistic is: the columns that it reads, and one formula of weights on the rows.
+
+Ones give the estimate, counts the bootstrap, a zero the jackknife, and a mask a comparison.
+"""
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_data, as_numbers, get_column
+from rosim._base.columns import Data, Term, as_data, as_numbers, get_term
+from rosim.batches import Batch
+
+MOST_PRODUCTS = 4_000_000
+"""The most numbers in a table of each row's products: 32 MB."""
 
 
-class Traits(NamedTuple):
-    """What intervals, tests and messages must know of a statistic, beside its formula."""
+@dataclass
+class Weights:
+    """How often each of the data's rows (columns) is in each of some data sets (rows)."""
 
-    bounds: tuple[float, float] = (-np.inf, np.inf)
-    is_smooth: bool | None = True
-    """Whether a small change in the data changes it little, as a jackknife needs. None: unknown."""
-    can_separate: bool = False
-    sign: str = ""
-    """For a comparison of two groups, "-" or "/"."""
-    alternative: str = "two-sided"
-    """Which of its tails speaks against a null hypothesis."""
-    undefined_when: str = ""
-    cure: str = ""
-    """What avoids undefined draws, when rows are independent."""
+    counts: np.ndarray
+
+    def only(self, mask: np.ndarray) -> "Weights":
+        """The same data sets, with only the rows where `mask` is True."""
+        return Weights(mask.astype(float) * self.counts)
+
+    def count_and_total(self, *terms: np.ndarray) -> Any:
+        """Each data set's number of rows, and then its total of each term."""
+        return np.einsum("kn->k", self.counts), *(np.vecdot(self.counts, term) for term in terms)
+
+    def products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """For each data set, a matrix with the total of each term in `a` times each in `b`."""
+        if a.ndim == b.ndim == 2 and len(a) < len(self.counts):  # One large product is quicker.
+            return (self.counts @ _table(a, b).T).reshape(-1, len(a), len(b))
+        return (a * self.counts[:, None]) @ b.mT
+
+
+@dataclass
+class Totals:
+    """Weights that are never listed, since the batch has a quicker way to add terms up."""
+
+    add_up: Callable[[list[np.ndarray]], Any]
+    mask: np.ndarray
+
+    def only(self, mask: np.ndarray) -> "Totals":
+        return Totals(self.add_up, self.mask * mask)
+
+    def count_and_total(self, *terms: np.ndarray) -> Any:
+        return self.add_up([self.mask, *(self.mask * term for term in terms)])
+
+    def products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        totals = list(self.add_up(list(_table(a * self.mask, b))))
+        return np.transpose(totals).reshape(-1, len(a), len(b))
+
+
+def _table(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return (a[:, None] * b).reshape(len(a) * len(b), -1)
 
 
 class Undefined(NamedTuple):
-    """What stands for the statistic of a resample in which it does not exist."""
+    """What stands for the statistic of a data set in which it does not exist."""
 
     reason: str = ""
     lacks_label: bool = False
+    divides_by_zero: bool = False
+
+
+class Part(NamedTuple):
+    """The rows that a value is computed from: all of them, or one side of a comparison."""
+
+    name: str
+    mask: Any
+    statistic: Any
+    values: Any
+    """Those of the statistic's last term, in all the rows."""
 
 
 class Statistic:
     """A statistic from `rosim.stats`. Call it on data like any other function."""
 
-    traits = Traits()
     is_function = False
-    """Whether a function of the user's is called, so that its columns are not known."""
-    categories: tuple[Hashable, ...] = ()
-    """Those of its columns that must hold labels or counts, and no numbers in between."""
+    """Whether a function of the user's is called, of which nothing is known."""
+    needs_data_sets = False
+    """Whether each resample must be built, and the statistic worked out on it afresh."""
+    from_totals = False
+    """Whether the formula uses its weights only to add terms up."""
+    width = 0
+    """Numbers that the formula holds for each data set, if that is more than one for each row."""
+    is_smooth = True
+    """Whether a small change in the data changes it little, as a jackknife needs."""
+    guard = ""
+    """Which textbook interval backs up its draws: "mean", "sd", "least squares" or none."""
+    sign = ""
+    """For a comparison of two groups, "-" or "/"."""
+    alternative = "two-sided"
+    """Which of its tails speaks against a null hypothesis."""
+    undefined_when = ""
+    cure = ""
+    """What avoids undefined draws, when rows are independent."""
     names: Any = None
     """The names of its values, if there are several."""
-
-    def __init_subclass__(cls) -> None:
-        """Our statistics' bounds, guards and shortcuts hold only for their own formulas."""
-        for parent in cls.__mro__[1:]:
-            is_ours = parent.__module__.startswith("rosim.") and parent.__module__ != cls.__module__
-            if is_ours and parent is not Statistic and "formula" in vars(parent).keys() & vars(cls):
-                raise TypeError(f"For a new formula, derive from Statistic, not {parent.__name__}.")
 
     def __init__(self, label: str, *columns: Hashable | None) -> None:
         if not all(isinstance(column, Hashable) for column in columns):
@@ -61,49 +114,80 @@ class Statistic:
         self.label = f"{label} of {' and '.join(named)}" if named else label
         self.columns = columns
 
-    def read(self, data: Data) -> list[Any]:
+    def read(self, data: Data) -> list[Term]:
         """The checked numbers that the formula takes."""
-        views = [as_numbers(get_column(data, name)).view() for name in self.columns]
-        for view in views:
-            view.flags.writeable = False  # A formula that sorts in place would change the data.
-        return views
+        return [get_term(data, name, as_numbers) for name in self.columns]
 
-    def formula(self, *arrays: Any) -> Any:
+    def settle(self, *x: Any) -> None:
+        """Work out, once, whatever the formula needs of the data's own values."""
+
+    def formula(self, w: Any, *x: Any, **_: Any) -> np.ndarray:
+        """Its value in each data set, from the weights and the values of its terms."""
         raise NotImplementedError
 
     def on(self, data: Data) -> Self:
-        """A copy that has been worked out on the data, and so has `arrays` and an `estimate`."""
+        """A copy that has been worked out on the data, and so has `terms` and an `estimate`."""
         worked = copy.copy(self)
-        worked._work_out(data)
-        if worked.names is None and len(worked.estimate) > 1:
-            worked.names = pd.RangeIndex(len(worked.estimate))
-        elif isinstance(worked.names, list | tuple):
-            worked.names = pd.Index(worked.names)
+        with np.errstate(all="ignore"):
+            worked.work_out(data)
+            if not np.isfinite(worked.estimate).all():
+                raise ValueError(f"The {self.label} is undefined. {worked.why_undefined(data)}")
         return worked
 
-    def _work_out(self, data: Data) -> None:
-        self.arrays = self.read(data)
-        self.estimate = np.atleast_1d(self.formula(*self.arrays))
+    def work_out(self, data: Data) -> None:
+        self.n_rows = len(data)
+        self.terms = self.read(data)
+        self.settle(*(term.values for term in self.terms))
+        self.estimate = self.of(Batch())[0]
 
-    def of(self, resample: Data) -> Any:
-        """Its value in a resample of the data that it was worked out on."""
+    def why_undefined(self, data: Data) -> str:
+        return self.undefined_when
+
+    def of(self, batch: Batch) -> np.ndarray:
+        """Its values (columns) in each of a batch's data sets (rows)."""
+        if self.from_totals and batch.add_up:
+            w: Any = Totals(batch.add_up, np.ones(self.n_rows))
+        else:
+            w = Weights(batch.counts(self.n_rows))
+        values = self.formula(w, *map(batch.values, self.terms))
+        return values.reshape(len(values), -1)
+
+    def value(self, data: Data) -> Any:
+        """Its values in one data set that has been built, or `Undefined`."""
+        worked = copy.copy(self)
         try:
-            return self.formula(*self.read(resample))
+            worked.work_out(data)
         except ValueError as error:
-            return Undefined("" if self.traits.undefined_when else str(error))
+            return Undefined("" if self.undefined_when else str(error))
+        return worked.estimate
+
+    def parts(self, terms: list[Term]) -> list[Part]:
+        return [Part("", True, self, terms[-1].values if terms else None)]
 
     def __call__(self, data: Any) -> float | pd.Series:
         worked = self.on(as_data(data))
-        return labelled(worked.estimate, worked.names)
+        return worked.labelled(worked.estimate)
 
     def __repr__(self) -> str:
         return f"<{self.label}>"
 
+    @property
+    def row_names(self) -> pd.Index:
+        """What a table calls each of its values."""
+        return pd.Index([self.label]) if self.names is None else self.names
 
-def labelled(values: np.ndarray, names: pd.Index | None) -> Any:
-    """One number as a float, or several as a Series. Rows of draws as an array or a DataFrame."""
-    if names is None:
-        return float(values[0]) if values.ndim == 1 else values[0].copy()
-    if values.ndim == 1:
-        return pd.Series(values, names, copy=True)
-    return pd.DataFrame(values.T, columns=names, copy=True)
+    def labelled(self, values: Any) -> Any:
+        """One value as a float, or several as a Series. Rows of draws as an array or a table."""
+        values = np.array(values)
+        if self.names is None:
+            return float(values[0]) if values.ndim == 1 else values[0]
+        if values.ndim == 1:
+            return pd.Series(values, self.names)
+        return pd.DataFrame(values.T, columns=self.names)
+
+
+def group_totals(group: np.ndarray, x: np.ndarray, n_groups: int) -> np.ndarray:
+    """The total of `x` in each group (columns) of each data set (rows)."""
+    group, x = np.broadcast_arrays(group, x)
+    cells = group + n_groups * np.arange(len(x))[:, None]
+    return np.bincount(cells.ravel(), x.ravel(), len(x) * n_groups).reshape(len(x), n_groups)

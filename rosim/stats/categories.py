@@ -1,13 +1,13 @@
 """Statistics of several categories at once: the F ratio and chi-square."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_centred, as_groups, get_column
-from rosim.stats.base import Statistic, Traits
+from rosim._base.columns import Data, Term, as_centred, as_codes, get_term
+from rosim.stats.base import Statistic, Weights, group_totals
+from rosim.stats.columns import squared_deviations
 
 
 class f_ratio(Statistic):
@@ -20,24 +20,25 @@ class f_ratio(Statistic):
     8.0
     """
 
-    traits = Traits(bounds=(0, np.inf), alternative="greater")
+    alternative = "greater"
+    undefined_when = "It needs two groups, and values that vary."
 
     def __init__(self, column: Hashable, by: Hashable) -> None:
         super().__init__("F ratio", column, by)
-        self.label, self.categories = f"F ratio of {column} by {by}", (by,)
+        self.label = f"F ratio of {column} by {by}"
 
-    def formula(self, y: np.ndarray, group: np.ndarray) -> Any:
-        n, n_groups = y.shape[-1], group.max() + 1
-        y = y - y.mean(axis=-1, keepdims=True)
-        between = (_totals(group, y) ** 2 / _totals(group)).sum(axis=-1)
-        within = np.maximum(np.vecdot(y, y) - between, 1e-13 * between)  # F stays finite.
+    def read(self, data: Data) -> list[Term]:
+        return [get_term(data, self.columns[0], as_centred), _categories(data, self.columns[1])]
+
+    def formula(self, w: Weights, y: np.ndarray, group: np.ndarray) -> np.ndarray:
+        n, total, of_squares = w.count_and_total(y, y * y)
+        sizes = group_totals(group, w.counts, group.max() + 1)
+        totals = group_totals(group, w.counts * y, group.max() + 1)
+        n_groups = np.count_nonzero(sizes, axis=1)
+        between = squared_deviations(n, total, (totals**2 / sizes.clip(1)).sum(axis=1))
+        within = squared_deviations(n, total, of_squares) - between
+        within = np.maximum(within, 1e-13 * between)  # F stays finite.
         return (between / (n_groups - 1)) / (within / (n - n_groups))
-
-    def read(self, data: Data) -> list[np.ndarray]:
-        y = as_centred(get_column(data, self.columns[0]))
-        if not y.any():
-            raise ValueError(f"Column {self.columns[0]!r} has the same value in every row.")
-        return [y, _categories(data, self.columns[1])]
 
 
 class chi_square(Statistic):
@@ -51,24 +52,13 @@ class chi_square(Statistic):
     4.0
     """
 
-    traits = Traits(bounds=(0, np.inf), alternative="greater")
+    alternative = "greater"
 
     def __init__(self, a: Hashable, b: Hashable) -> None:
         super().__init__("chi-square", a, b)
-        self.categories = (a, b)
 
-    def formula(self, a: np.ndarray, b: np.ndarray) -> Any:
-        shape = a.max() + 1, b.max() + 1
-        observed = _totals(a * shape[1] + b, size=shape[0] * shape[1])
-        observed = observed.reshape(*observed.shape[:-1], *shape)
-        expected = observed.sum(-1, keepdims=True) * observed.sum(-2, keepdims=True) / a.shape[-1]
-        return ((observed - expected) ** 2 / expected).sum(axis=(-1, -2))
-
-    def read(self, data: Data) -> list[np.ndarray]:
-        return [_categories(data, name) for name in self.columns]
-
-    def _work_out(self, data: Data) -> None:
-        super()._work_out(data)
+    def read(self, data: Data) -> list[Term]:
+        terms = [_categories(data, name) for name in self.columns]
         table = pd.DataFrame(data)
         counts = [name for name in table.select_dtypes("number") if name not in self.columns]
         in_cells = table.groupby(list(self.columns), observed=True).size()
@@ -79,23 +69,27 @@ class chi_square(Statistic):
                 f"data.loc[data.index.repeat(data[{counts[-1]!r}])]. If each row is one case, pass "
                 f"only data[{list(self.columns)}]."
             )
+        return terms
+
+    def settle(self, a: np.ndarray, b: np.ndarray) -> None:
+        self.n_a, self.n_b = a.max() + 1, b.max() + 1
+        self.width = self.n_a * self.n_b
+
+    def formula(self, w: Weights, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        observed = group_totals(a * self.n_b + b, w.counts, self.width)
+        observed = observed.reshape(-1, self.n_a, self.n_b)
+        of_rows = observed.sum(axis=2, keepdims=True)
+        of_columns = observed.sum(axis=1, keepdims=True)
+        expected = of_rows * of_columns / of_rows.sum(axis=1, keepdims=True)
+        return np.nansum((observed - expected) ** 2 / expected, axis=(1, 2))
 
 
-def _categories(data: Data, name: Hashable) -> np.ndarray:
-    codes, labels = as_groups(get_column(data, name))
-    if not 1 < len(labels) < min(len(codes), 1001):
+def _categories(data: Data, name: Hashable) -> Term:
+    term = get_term(data, name, as_codes)
+    n = term.values.max() + 1
+    if not 1 < n < min(len(data), 1001):
         raise ValueError(
-            f"Column {name!r} has {len(labels):,} different values in {len(codes):,} rows. It "
-            "should name each row's category: 2 to 1,000 of them, some with several rows."
+            f"Column {name!r} has {n:,} different values in {len(data):,} rows. It should name "
+            "each row's category: 2 to 1,000 of them, some with several rows."
         )
-    return codes
-
-
-def _totals(group: np.ndarray, y: Any = None, size: int = 0) -> np.ndarray:
-    """The total of `y` in each group, or its number of rows, along the last axis."""
-    size = size or group.max() + 1
-    group, y = (group, None) if y is None else np.broadcast_arrays(group, y)
-    k = group.size // group.shape[-1]
-    cells = group + size * np.arange(k).reshape(*group.shape[:-1], 1)
-    totals = np.bincount(cells.ravel(), None if y is None else y.ravel(), k * size)
-    return totals.reshape(*group.shape[:-1], size)
+    return term._replace(is_category=True)

@@ -1,19 +1,14 @@
-"""Statistics of one or two columns of numbers.
-
-Each formula works along the last axis, so that it can be given many resamples at once.
-"""
+"""Statistics of one or two columns of numbers."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, as_centred, get_column, subject
+from rosim._base.columns import Data, Term, as_centred, get_term
 from rosim._base.inputs import as_share
-from rosim.rows import is_constant
-from rosim.stats.base import Statistic, Traits
-from rosim.summaries import quantiles
+from rosim.stats.base import Statistic, Weights
+from rosim.summaries import interpolate
 
 
 class mean(Statistic):
@@ -24,17 +19,20 @@ class mean(Statistic):
     3.0
     """
 
+    from_totals = True
+    guard = "mean"
+
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("mean", column)
 
-    def formula(self, x: np.ndarray) -> Any:
-        return x.sum(axis=-1) / x.shape[-1]
+    def settle(self, x: np.ndarray) -> None:
+        # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1. Measuring from the value nearest 0 keeps
+        # the mean of equal values exact, and that of zeros too.
+        self.origin = np.clip(0, x.min(), x.max())
 
-    def _work_out(self, data: Data) -> None:
-        super()._work_out(data)
-        (x,) = self.arrays
-        if is_constant(x):  # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1.
-            self.estimate = x[:1].copy()
+    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+        n, total = w.count_and_total(x - self.origin if self.origin else x)
+        return self.origin + total / n
 
 
 class sd(Statistic):
@@ -45,30 +43,20 @@ class sd(Statistic):
     2.0
     """
 
-    traits = Traits(bounds=(0, np.inf))
+    from_totals = True
+    guard = "sd"
+    undefined_when = "An sd needs at least two values."
     ddof = 1
 
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("sd", column)
 
-    def formula(self, x: np.ndarray) -> Any:
-        n = x.shape[-1]
-        if n <= self.ddof:
-            raise ValueError("An sd needs at least two values, and there is one.")
-        return np.sqrt((deviations(x) ** 2).sum(axis=-1) / (n - self.ddof))
+    def read(self, data: Data) -> list[Term]:
+        return [get_term(data, self.columns[0], as_centred)]
 
-    def read(self, data: Data) -> list[np.ndarray]:
-        return [as_centred(get_column(data, self.columns[0]))]
-
-
-class numpy_std(sd):
-    """What `np.std` gives: the divisor is n."""
-
-    ddof = 0
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.label = "std"
+    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+        n, total, of_squares = w.count_and_total(x, x * x)
+        return np.sqrt(squared_deviations(n, total, of_squares) / (n - self.ddof))
 
 
 class correlation(Statistic):
@@ -79,27 +67,21 @@ class correlation(Statistic):
     0.5
     """
 
-    traits = Traits(
-        bounds=(-1, 1), undefined_when="A column was constant there, and so had no correlation."
-    )
+    from_totals = True
+    undefined_when = "A column that is constant has no correlation with anything."
 
     def __init__(self, x: Hashable, y: Hashable) -> None:
         super().__init__("correlation", x, y)
 
-    def formula(self, x: np.ndarray, y: np.ndarray) -> Any:
-        x, y = deviations(x), deviations(y)
-        r = np.vecdot(x, y) / np.sqrt(np.vecdot(x, x)) / np.sqrt(np.vecdot(y, y))
-        return np.clip(r, -1, 1)
+    def read(self, data: Data) -> list[Term]:
+        return [get_term(data, name, as_centred) for name in self.columns]
 
-    def read(self, data: Data) -> list[np.ndarray]:
-        arrays = [as_centred(get_column(data, name)) for name in self.columns]
-        for name, centred in zip(self.columns, arrays, strict=True):
-            if not centred.any():
-                raise ValueError(
-                    f"{subject(get_column(data, name))} the same value in every row, and a "
-                    "constant has no correlation with anything."
-                )
-        return arrays
+    def formula(self, w: Weights, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        n, of_x, of_y, of_xx, of_yy, of_xy = w.count_and_total(x, y, x * x, y * y, x * y)
+        spread_of_x = np.sqrt(squared_deviations(n, of_x, of_xx))
+        spread_of_y = np.sqrt(squared_deviations(n, of_y, of_yy))
+        r = (of_xy - of_x * of_y / n) / spread_of_x / spread_of_y
+        return np.where(np.isinf(r), np.nan, r.clip(-1, 1))
 
 
 class quantile(Statistic):
@@ -110,23 +92,33 @@ class quantile(Statistic):
     5.0
     """
 
-    traits = Traits(is_smooth=False)
+    is_smooth = False
 
     def __init__(self, q: float, column: Hashable | None = None) -> None:
         self.q = as_share(q, "q")
         super().__init__("median" if q == 0.5 else f"{q:g} quantile", column)
 
-    def formula(self, x: np.ndarray) -> Any:
-        return quantiles(np.sort(x), self.q)
+    def settle(self, x: np.ndarray) -> None:
+        self.order = np.argsort(x)
+        self.ordered = x[self.order]
 
-    def _work_out(self, data: Data) -> None:
-        self.arrays = self.read(data)
-        self.ordered = np.sort(self.arrays[0])  # Kept, since sorting is most of a bootstrap's work.
-        self.estimate = quantiles(self.ordered, [self.q])
+    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+        if x.ndim == 1:
+            ordered = self.ordered[None]
+            counts = w.counts.take(self.order, axis=1)
+        else:  # Each data set has values of its own.
+            order = np.argsort(x)
+            ordered = np.take_along_axis(x, order, axis=1)
+            counts = np.take_along_axis(w.counts, order, axis=1)
+        rows_so_far = counts.cumsum(axis=1)
 
-    @cached_property
-    def order(self) -> np.ndarray:
-        return np.argsort(self.arrays[0])
+        def ranked(*ranks: np.ndarray) -> Any:
+            for rank in ranks:
+                place = (rows_so_far > rank[:, None]).argmax(axis=1, keepdims=True)
+                yield np.take_along_axis(ordered, place, axis=1)[:, 0]
+
+        n = rows_so_far[:, -1]
+        return np.where(n > 0, interpolate(ranked, n, self.q), np.nan)
 
 
 class median(quantile):
@@ -140,9 +132,8 @@ class median(quantile):
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__(0.5, column)
 
-    def formula(self, x: np.ndarray) -> Any:
-        return quantiles(np.sort(x), 0.5)
 
-
-def deviations(x: np.ndarray) -> np.ndarray:
-    return x - x.mean(axis=-1, keepdims=True)
+def squared_deviations(n: np.ndarray, total: np.ndarray, of_squares: np.ndarray) -> np.ndarray:
+    """The sum of squared deviations from the mean: exactly 0 when only rounding is left."""
+    squares = of_squares - total * total / n
+    return np.where(squares <= 1e-13 * of_squares, 0, squares)

@@ -24,42 +24,35 @@ from rosim._base.columns import (
     text_problem,
 )
 from rosim._base.inputs import check_function
-from rosim.stats.base import Statistic, Traits, Undefined
-from rosim.stats.columns import mean, median, numpy_std
-
-FROM_NUMPY = {"mean": mean(), "median": median(), "std": numpy_std()}
-"""Of one column, these functions of NumPy's are statistics of ours, which have shortcuts."""
-
-
-def as_statistic(statistic: Any) -> Statistic:
-    if isinstance(statistic, Statistic):
-        return statistic
-    check_function(statistic, "The statistic", "np.mean, not np.mean(x)")
-    if isinstance(statistic, type) and issubclass(statistic, Statistic):
-        name = statistic.__name__
-        raise TypeError(f"stats.{name} builds a statistic, so call it first: stats.{name}(...).")
-    return Function(statistic)
+from rosim.stats.base import Statistic, Undefined
+from rosim.stats.columns import mean, median, sd
 
 
 class Function(Statistic):
-    traits = Traits(
-        is_smooth=None,
-        undefined_when="Your function failed there, or gave NaN or infinity.",
-        cure="If a group was absent, schemes.Stratified keeps every group in every resample.",
-    )
+    """The user's function of a data set. It returns a number, or a list, dict or Series of them."""
+
     is_function = True
-    _is_list = _counts_labels = False
+    undefined_when = "Your function failed there, or gave NaN."
+    cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
+        check_function(function, "The statistic", "np.mean, not np.mean(x)")
         name = getattr(function, "__name__", "<lambda>")
+        if isinstance(function, type) and issubclass(function, Statistic):
+            raise TypeError(
+                f"stats.{name} builds a statistic, so call it first: stats.{name}(...)."
+            )
         super().__init__("statistic" if name == "<lambda>" else name)
-        self.function = function
+        self.function: Any = function
 
     def on(self, data: Data) -> Any:
+        """Of one column, NumPy's mean, median and std are statistics of ours, and so are quick."""
         if self.function is not getattr(np, self.label, None):
             return super().on(data)
-        if self.label in FROM_NUMPY and data.size == len(data):
-            return FROM_NUMPY[self.label].on(data)
+        if self.label in ("mean", "median", "std") and data.size == len(data):
+            ours: Any = {"mean": mean, "median": median, "std": sd}[self.label]()
+            ours.label, ours.ddof = self.label, 0  # NumPy divides by n.
+            return ours.on(data)
         if isinstance(data, pd.DataFrame) and data.shape[1] > 1:
             raise ValueError(
                 f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one to "
@@ -67,7 +60,7 @@ class Function(Statistic):
             )
         return super().on(data)
 
-    def _work_out(self, data: Data) -> None:
+    def work_out(self, data: Data) -> None:
         columns = columns_of(data)
         if not isinstance(data, pd.DataFrame) and holds_numbers_as_text(*columns):
             as_numbers(*columns)
@@ -77,27 +70,35 @@ class Function(Statistic):
         except Exception as error:
             _explain(error, data)
             raise
+        self.terms = []
+        self.take_estimate(result)
+
+    def take_estimate(self, result: Any) -> None:
+        """Keep the function's first result, with which every later one is matched."""
         self.estimate, self.names = as_values(result)
         self._is_list = isinstance(self.names, pd.RangeIndex) and not isinstance(result, pd.Series)
         # A label that is absent from a table of counts was counted 0 times.
         counted = getattr(result, "name", None) in ("count", "proportion")
         self._counts_labels = isinstance(result, Counter) or counted
-        if not np.isfinite(self.estimate).all():
-            gaps = "".join(f" {problem}" for problem in gaps_in(data))
-            raise ValueError(
-                "The statistic is undefined on the data themselves: your function returns "
-                f"{self.estimate.squeeze()}. Look for an empty group, a division by 0, a constant "
-                f"column or a gap, which data.dropna(subset=[...]) removes.{gaps}"
-            )
 
-    def of(self, resample: Data) -> Any:
+    def why_undefined(self, data: Data) -> str:
+        return (
+            f"Your function returns {self.estimate.squeeze()} on the data themselves. Look for an "
+            "empty group, a division by 0, a constant column or a gap, which "
+            f"data.dropna(subset=[...]) removes. {' '.join(gaps_in(data))}"
+        )
+
+    def value(self, data: Data) -> Any:
         try:
-            result = self.function(resample)
+            result = self.function(data)
         except MemoryError:
             raise
         except Exception as error:
-            reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
-            return Undefined(reason, lacks_label=isinstance(error, LookupError | AttributeError))
+            return Undefined(
+                f"It raised {type(error).__name__}: {str(error)[:200]}.",
+                lacks_label=isinstance(error, LookupError | AttributeError),
+                divides_by_zero=isinstance(error, ZeroDivisionError),
+            )
         if isinstance(result, float) or result is None:
             return np.nan if result is None else result
         return self._in_order(*as_values(result))

@@ -1,22 +1,23 @@
-"""Statistics that compare two groups of rows."""
+"""Statistics that compare two groups of rows. Outside its group, a row has weight 0."""
 
+import copy
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_groups, get_column, listed
-from rosim.rows import take
-from rosim.stats.base import Statistic, Traits, Undefined
-from rosim.stats.function import as_statistic
+from rosim._base.columns import Data, Term, as_codes, get_column, listed
+from rosim._base.rows import take
+from rosim.stats.base import Part, Statistic, Undefined, Weights
+from rosim.stats.columns import sd, squared_deviations
+from rosim.stats.function import Function
 
 
 class Comparison(Statistic):
-    """One statistic in two groups of rows. The formula takes its value in each.
+    """One statistic in two groups of rows. `combine` takes its value in each."""
 
-    Once it is worked out, `rows` holds each group's row numbers and `parts` its statistic.
-    """
+    combine: Callable[[Any, Any], Any]
 
     def __init__(
         self, statistic: Callable[[Any], Any], by: Hashable, groups: Sequence[Any]
@@ -30,72 +31,101 @@ class Comparison(Statistic):
                 f"groups must be two different values of {by!r}, such as (0, 1). "
                 f"You gave {groups!r}."
             )
-        self.inner, self.by, self.groups = as_statistic(statistic), by, pair
-        super().__init__(f"{self.inner.label}, {by}: {pair[0]} {self.traits.sign} {pair[1]}")
+        self.inner = statistic if isinstance(statistic, Statistic) else Function(statistic)
+        self.by, self.groups = by, pair
+        self.label = f"{self.inner.label}, {by}: {pair[0]} {self.sign} {pair[1]}"
+        self.is_function, self.is_smooth = self.inner.is_function, self.inner.is_smooth
+        self.guard = "mean" if self.inner.guard == "mean" and not self.inner.sign else ""
+        self.undefined_when = f"{self.undefined_when} {self.inner.undefined_when}".strip()
+        self.cure = f"schemes.Stratified({by!r}) keeps both groups at their sizes."
 
-    def _work_out(self, data: Data) -> None:
-        self.rows, self.n_rows = self.rows_in(data), len(data)
-        first, second = self.parts = [self._part(data, 0), self._part(data, 1)]
-        if first.names is not None and not first.names.equals(second.names):
+    def sides(self, data: Data) -> np.ndarray:
+        """For each row, 1 in the first group, -1 in the second, and 0 in any other."""
+        column = get_column(data, self.by)
+        codes, labels = as_codes(column), pd.Index(pd.unique(column))
+        side_of_label = np.zeros(len(labels), dtype=np.int8)
+        for side, group in zip((1, -1), self.groups, strict=True):
+            if not (labels == group).any():
+                raise ValueError(
+                    f"No row has {self.by} == {group!r}. The groups are {listed(labels)}. Write "
+                    "them just so, with quotes where they have them."
+                )
+            side_of_label[labels == group] = side
+        return side_of_label[codes]
+
+    def read(self, data: Data) -> list[Term]:
+        sides = self.sides(data)
+        self.inner = copy.copy(self.inner)
+        if sides.all():
+            terms = self.inner.read(data)
+        else:  # Other groups may have gaps. Their weights are 0, so any value can stand in.
+            places = np.cumsum(sides != 0) - 1
+            terms = self.inner.read(take(data, sides != 0))
+            terms = [term._replace(values=term.values[places]) for term in terms]
+        return [Term(self.by, {self.by}, sides, is_category=True), *terms]
+
+    def settle(self, sides: np.ndarray, *x: np.ndarray) -> None:
+        self.inner.settle(*x)
+        for name in ("names", "needs_data_sets", "from_totals", "width"):
+            setattr(self, name, getattr(self.inner, name))
+
+    def formula(self, w: Weights, sides: np.ndarray, *x: np.ndarray) -> np.ndarray:
+        first = self.inner.formula(w.only(sides == 1), *x)
+        second = self.inner.formula(w.only(sides == -1), *x)
+        return self.combine(first, second)
+
+    def work_out(self, data: Data) -> None:
+        if self.is_function:
+            self.terms = self.read(data)
+        else:
+            super().work_out(data)
+        if not self.is_function and not self.needs_data_sets:
+            return
+        self.inner, second = self._in_each_group(data)
+        self.names = self.inner.names
+        if self.names is not None and not self.names.equals(second.names):
             raise ValueError(
-                f"The two groups give different values, {listed(first.names)} and "
+                f"The two groups give different values, {listed(self.names)} and "
                 f"{listed(second.names)}. Is a category absent from one?"
             )
-        self.names, self.is_function = first.names, first.is_function
-        self.columns = () if self.is_function else (*first.columns, self.by)
-        self.categories = (*first.categories, self.by)
-        self.traits = self.traits._replace(
-            is_smooth=first.traits.is_smooth,
-            can_separate=first.traits.can_separate,
-            undefined_when=f"{self.traits.undefined_when} {first.traits.undefined_when}".strip(),
-            cure=f"schemes.Stratified({self.by!r}) keeps both groups at their sizes.",
-        )
-        self.estimate = self.formula(first.estimate, second.estimate)
+        self.estimate = self.combine(self.inner.estimate, second.estimate)
 
-    def of(self, resample: Data) -> Any:
+    def value(self, data: Data) -> Any:
+        if not self.is_function and not self.needs_data_sets:
+            return super().value(data)
         values = []
-        for part, rows in zip(self.parts, self._find_rows(resample), strict=True):
-            value = part.of(self._take(resample, rows)) if len(rows) else Undefined()
+        for group in self.groups:
+            mask = np.asarray(get_column(data, self.by) == group)
+            value = self.inner.value(take(data, mask)) if mask.any() else Undefined()
             if isinstance(value, Undefined):
                 return value
             values.append(value)
-        return self.formula(*values)
+        return self.combine(*values)
 
-    def rows_in(self, data: Data) -> list[np.ndarray]:
-        """The row numbers of each of the two groups, which must both be there."""
-        found = self._find_rows(data)
-        for group, rows in zip(self.groups, found, strict=True):
-            if len(rows) == 0:
-                labels = listed(as_groups(get_column(data, self.by))[1])
-                raise ValueError(
-                    f"No row has {self.by} == {group!r}. The groups are {labels}. Write them just "
-                    "so, with quotes where they have them."
-                )
-        return found
+    def why_undefined(self, data: Data) -> str:
+        self._in_each_group(data)
+        return (
+            f"The {self.inner.label} is 0 for {self.by} == {self.groups[1]!r}, and nothing can be "
+            "divided by 0. Use stats.difference."
+        )
 
-    def on_rows(self, data: Data, rows: np.ndarray) -> Statistic:
-        """The compared statistic, worked out on these rows."""
-        return self.inner.on(self._take(data, rows))
+    def _in_each_group(self, data: Data) -> list[Statistic]:
+        """The inner statistic on each group's rows alone, or an error that names the group."""
+        worked = []
+        for side, group in zip((1, -1), self.groups, strict=True):
+            try:
+                worked.append(self.inner.on(take(data, self.terms[0].values == side)))
+            except ValueError as error:
+                raise ValueError(f"In the group {self.by} == {group!r}: {error}") from error
+        return worked
 
-    def _part(self, data: Data, i: int) -> Statistic:
-        try:
-            return self.on_rows(data, self.rows[i])
-        except ValueError as error:
-            raise ValueError(f"In the group {self.by} == {self.groups[i]!r}: {error}") from error
-
-    def _find_rows(self, data: Data) -> list[np.ndarray]:
-        column = get_column(data, self.by)
-        values = np.asarray(column)
-        if values.dtype.kind in "biu":  # No gaps, and quick to compare.
-            return [np.flatnonzero(values == group) for group in self.groups]
-        codes, labels = as_groups(column)
-        return [np.flatnonzero(np.asarray(labels == group).take(codes)) for group in self.groups]
-
-    def _take(self, data: Data, rows: np.ndarray) -> Data:
-        """Rows are quicker to take from one column than from a table."""
-        if len(self.inner.columns) == 1 and isinstance(data, pd.DataFrame):
-            data = get_column(data, self.inner.columns[0])
-        return take(data, rows)
+    def parts(self, terms: list[Term]) -> list[Part]:
+        parts = []
+        for side, group in zip((1, -1), self.groups, strict=True):
+            for part in self.inner.parts(terms[1:]):
+                name = " and ".join(filter(None, [f"{self.by} == {group!r}", part.name]))
+                parts.append(part._replace(name=name, mask=part.mask & (terms[0].values == side)))
+        return parts
 
 
 class difference(Comparison):
@@ -109,10 +139,8 @@ class difference(Comparison):
     -2.0
     """
 
-    traits = Traits(sign="-", undefined_when="A group was absent there, or too small.")
-
-    def formula(self, first: Any, second: Any) -> Any:
-        return first - second
+    sign, combine = "-", np.subtract
+    undefined_when = "A group was absent there, or too small."
 
 
 class ratio(Comparison):
@@ -124,25 +152,34 @@ class ratio(Comparison):
     0.6
     """
 
-    traits = Traits(
-        sign="/",
-        undefined_when="A group was absent there, or too small, or its statistic was 0 and gave a "
-        "division by zero, which stats.difference avoids.",
-    )
+    sign, combine = "/", np.divide
+    undefined_when = "A group was absent there, or too small, or both groups gave 0."
 
-    def formula(self, first: Any, second: Any) -> Any:
-        return first / self._divisor(second)
 
-    def _divisor(self, second: Any) -> Any:
-        """NaN for what is infinite, or 0 but for rounding, as 0.1 + 0.2 - 0.3 is."""
-        size, tiny = np.abs(second).T, 1e-13 * np.abs(self.parts[1].estimate).squeeze()
-        is_divisor = ((tiny < size) & (size < np.inf)).T
-        return second if is_divisor.all() else np.where(is_divisor, second, np.nan)
+class t_ratio(difference):
+    """Welch's t: the difference of two groups' means, divided by its standard error.
 
-    def _work_out(self, data: Data) -> None:
-        super()._work_out(data)
-        if (self.parts[1].estimate == 0).any():
-            raise ValueError(
-                f"The ratio is undefined: the statistic is 0 for {self.by} == {self.groups[1]!r}, "
-                "and nothing can be divided by 0. Use stats.difference."
-            )
+    Shuffle this in place of the plain difference, and a small group that varies more than the
+    other raises far fewer false alarms.
+
+    >>> from rosim import stats
+    >>> stats.t_ratio("y", "g", ("a", "b"))({"y": [9, 15, 0, 8], "g": ["a", "a", "b", "b"]})
+    1.6
+    """
+
+    def __init__(self, column: Hashable, by: Hashable, groups: Sequence[Any]) -> None:
+        super().__init__(sd(column), by, groups)
+        self.label = f"t ratio of {column}, {by}: {self.groups[0]} - {self.groups[1]}"
+
+    def formula(self, w: Weights, sides: np.ndarray, *x: np.ndarray) -> np.ndarray:
+        gap: Any = 0
+        variance = 0
+        for side in (1, -1):
+            n, total, of_squares = w.only(sides == side).count_and_total(x[0], x[0] ** 2)
+            gap += side * total / n
+            variance += squared_deviations(n, total, of_squares) / (n - 1) / n
+        return gap / np.sqrt(variance)
+
+    def why_undefined(self, data: Data) -> str:
+        self._in_each_group(data)
+        return "The values vary in neither group. Use stats.difference."

@@ -6,32 +6,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_groups, as_numbers, get_column
-from rosim.formulas import Formula, parse
-from rosim.least_squares import Predictors
-from rosim.rows import group_by
-from rosim.stats.base import Statistic, Traits
+from rosim._base.columns import Data, Term, as_codes, as_numbers, get_column, get_term, middling
+from rosim._base.formulas import Formula, parse
+from rosim._base.least_squares import Basis, solve
+from rosim.stats.base import MOST_PRODUCTS, Statistic, Weights, group_totals
 
 
 class Regression(Statistic):
     """Coefficients that mean the same in every resample, since the data settle the terms."""
 
+    model: Any = None
     absorb: Hashable | None = None
-    trials: Hashable | None = None
 
     def __init__(self, label: str, formula: str) -> None:
         parse(formula)
         super().__init__(f"{label} of {formula}")
         self.text = formula
 
-    def _work_out(self, data: Data) -> None:
-        self.terms = Formula(self.text, data)
-        self.names = pd.Index(self._coefficient_names())
-        self.columns = (*self.terms.left.columns, *self.terms.right.columns)
-        super()._work_out(data)
+    def read_predictors(self, data: Data) -> None:
+        self.model = self.model or Formula(self.text, data)
+        self.predictors: list[Term] = self.model.right.terms(data)
+        if self.absorb is not None:
+            self.predictors = [term for term in self.predictors if term.name != "Intercept"]
+        if not self.predictors:
+            raise ValueError("With absorb=, the formula needs a predictor: 'y ~ x'.")
+        self.names = pd.Index([term.name for term in self.predictors])
 
-    def _coefficient_names(self) -> list[str]:
-        return self.terms.right.names
+    def settle_predictors(self, x: Any) -> None:
+        self.basis = Basis(x, self.names)
+        p, n = self.basis.z.shape
+        self.has_few_products = p <= 20 and p * p * n <= MOST_PRODUCTS
+        self.width = 0 if self.has_few_products else p * n
+        self.needs_data_sets = any(map(_has_wild_value, x))
 
 
 class ols(Regression):
@@ -46,47 +52,50 @@ class ols(Regression):
     {'Intercept': 1.0, 'x': 0.5}
     """
 
+    guard = "least squares"
+    undefined_when = (
+        "A predictor was constant there, or a category was absent, so a coefficient could not be "
+        "estimated."
+    )
+
     def __init__(self, formula: str, *, absorb: Hashable | None = None) -> None:
         super().__init__("ols", formula)
         self.absorb = absorb
-        cure = f"schemes.Residuals({formula!r}, wild=True) keeps the predictors fixed."
-        self.traits = Traits(
-            undefined_when="A predictor was constant there, or a category was absent, so a "
-            "coefficient could not be estimated.",
-            cure=cure if absorb is None else "",
-        )
+        if absorb is None:
+            self.cure = f"schemes.Residuals({formula!r}, wild=True) keeps the predictors fixed."
 
-    def formula(self, predictors: Predictors, y: np.ndarray) -> Any:
-        """(X'X)⁻¹ X'y, worked out through the QR decomposition of X."""
-        return predictors.fit(y)
-
-    def read(self, data: Data) -> list[Any]:
-        x, y = self.terms.right.matrix(data), self.terms.response(data)
+    def read(self, data: Data) -> list[Term]:
+        self.read_predictors(data)
+        y = self.model.response(data)
+        has_level = self.absorb is not None or self.names[0] == "Intercept"
+        self.centre = middling(y.values) if has_level else 0  # So that huge values keep digits.
+        group = np.zeros(len(data), dtype=np.int8)
         if self.absorb is not None:
-            group, _ = as_groups(get_column(data, self.absorb))
-            x = np.array([_within(group, row) for row in x[-len(self.names) :]])
-            y = _within(group, y)
-        return [Predictors(x, self.names), y]
+            group = as_codes(get_column(data, self.absorb))
+        centred = y._replace(values=y.values - self.centre)
+        return [centred, Term("absorbed groups", set(), group), *self.predictors]
 
-    def _work_out(self, data: Data) -> None:
-        super()._work_out(data)
-        self.absorbed = None if self.absorb is None else group_by(data, [self.absorb])
+    def settle(self, y: np.ndarray, group: np.ndarray, *x: np.ndarray) -> None:
+        self.y = y
+        if self.absorb is not None:
+            everyone = Weights(np.ones((1, len(y))))
+            self.y, *within = (_within(everyone, group, each)[0] for each in (y, *x))
+            x = tuple(within)
+        self.settle_predictors(x)
+        self.from_totals = self.has_few_products and self.absorb is None
 
-    def _coefficient_names(self) -> list[str]:
-        names = self.terms.right.names
+    def formula(self, w: Weights, y: np.ndarray, group: np.ndarray, *x: np.ndarray) -> np.ndarray:
+        """(X'WX)⁻¹ X'Wy, worked out in predictors z that are recombined to keep their digits."""
+        if self.absorb is not None:
+            y = _within(w, group, y)
+            x = tuple(_within(w, group, each) for each in x)
+        z = self.basis.recombine(x)
+        with_y = w.products(z, y[..., None, :])[..., 0]
+        fit, is_singular = solve(w.products(z, z), with_y, len(self.y))
+        b = self.basis.coefficients(fit)
         if self.absorb is None:
-            return names
-        if names == ["Intercept"]:
-            raise ValueError("With absorb=, the formula needs a predictor: 'y ~ x'.")
-        return [name for name in names if name != "Intercept"]
-
-
-def _within(group: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """Each value's distance from its group's mean: exactly 0 in a group of equal values."""
-    example = np.empty(group.max() + 1)
-    example[group] = x
-    x = x - example[group]
-    return x - (np.bincount(group, x) / np.bincount(group))[group]
+            b[:, 0] += self.centre
+        return np.where(is_singular[:, None], np.nan, b)
 
 
 class logistic(Regression):
@@ -101,54 +110,79 @@ class logistic(Regression):
     {'Intercept': 0.693, 'x': 0.693}
     """
 
-    traits = Traits(
-        is_smooth=False,  # Near separation one row can move a coefficient without limit.
-        can_separate=True,
-        undefined_when="The predictors separated the yes from the no answers there, or one was "
-        "constant, so a coefficient had no finite value. Use fewer predictors, or merge rare "
-        "categories.",
-    )
+    is_smooth = False  # Near separation one row can move a coefficient without limit.
+    undefined_when = f"{ols.undefined_when} Use fewer predictors, or merge rare categories."
 
     def __init__(self, formula: str, *, trials: Hashable | None = None) -> None:
         super().__init__("logistic", formula)
         self.trials = trials
 
-    def formula(self, predictors: Predictors, yes: np.ndarray, asked: np.ndarray) -> Any:
-        """The coefficients that make the answers likeliest, found by Newton's method."""
-        x, b = predictors.q, np.zeros(len(predictors.q))
-        for _ in range(40):
-            chance = 1 / (1 + np.exp(np.minimum(-b @ x, 700)))
-            curvature = (x * asked * chance * (1 - chance)) @ x.T
-            if np.linalg.eigvalsh(curvature)[0] < 1e-11 * asked.sum():
+    def read(self, data: Data) -> list[Term]:
+        self.read_predictors(data)
+        yes, *no = self.model.left.terms(data)
+        asked = Term("asked", set(), np.ones(len(data)))
+        if self.trials is not None:
+            asked = get_term(data, self.trials, as_numbers)
+        elif no:
+            asked = Term("asked", yes.columns | no[0].columns, yes.values + no[0].values)
+        y, n = yes.values, asked.values
+        is_bad = (y < 0) | (y > n) | (y % 1 > 0) | (n % 1 > 0)
+        if is_bad.any() or len(no) + (self.trials is not None) > 1:
+            raise ValueError(
+                "A logistic regression needs a response of 0s and 1s, or counts written as "
+                f"'yes + no ~ x' or as 'yes ~ x' with trials='asked'. {yes.name!r} is neither: it "
+                f"holds {y[is_bad.argmax()]:g}."
+            )
+        return [yes._replace(is_category=True), asked, *self.predictors]
+
+    def settle(self, yes: np.ndarray, asked: np.ndarray, *x: np.ndarray) -> None:
+        self.settle_predictors(x)
+        self.n_asked = asked.sum()
+        self.sizes = [np.abs(each).max() for each in x]
+
+    def formula(self, w: Weights, yes: np.ndarray, asked: np.ndarray, *x: np.ndarray) -> np.ndarray:
+        """The coefficients that make the answers likeliest, found by Newton's method.
+
+        Where the predictors separate yes from no, the steps never shrink. A coefficient that is
+        still moving after 25 of them is infinite.
+        """
+        z = self.basis.recombine(x)
+        yes, asked = w.counts * yes, w.counts * asked
+        fit = np.zeros((1, len(x)))
+        for i in range(25):
+            chance = 1 / (1 + np.exp(-fit[:, None] @ z)[:, 0])
+            expected = asked * chance
+            slope = (z @ (yes - expected)[..., None])[..., 0]
+            curvature = Weights(expected * (1 - chance)).products(z, z)
+            step, is_singular = solve(curvature, slope, self.n_asked)
+            if i == 0:
+                is_undefined = is_singular[:, None]
+            step = np.where(is_undefined, 0, step)
+            fit = fit + step
+            if np.abs(step).max() < 1e-5:
                 break
-            step = np.linalg.solve(curvature, x @ (yes - asked * chance))
-            b += step
-            if np.abs(step).max() < 1e-6:
-                return predictors.to_coefficients @ b
-        raise ValueError(
+        last_move = self.basis.coefficients(step) * self.sizes
+        b = np.where(np.abs(last_move) > 1e-3, last_move * np.inf, self.basis.coefficients(fit))
+        return np.where(is_undefined, np.nan, b)
+
+    def why_undefined(self, data: Data) -> str:
+        return (
             "The predictors separate the yes from the no answers perfectly, or all answers are "
             "the same, so a coefficient has no finite value. Use fewer predictors, or merge rare "
             "categories."
         )
 
-    def read(self, data: Data) -> list[Any]:
-        left, right = self.terms.left, self.terms.right
-        yes, *no = left.matrix(data)
-        if self.trials is not None:
-            asked = as_numbers(get_column(data, self.trials))
-        else:
-            asked = yes + no[0] if no else np.ones(len(yes))
-        bad = (yes < 0) | (yes > asked) | (yes % 1 > 0) | (asked % 1 > 0)
-        if bad.any() or len(no) + (self.trials is not None) > 1:
-            raise ValueError(
-                f"A logistic regression needs a response of 0s and 1s, or counts written as "
-                f"'yes + no ~ x' or as 'yes ~ x' with trials='asked'. {left.names} is neither: it "
-                f"holds {yes[bad.argmax()]:g}."
-            )
-        return [Predictors(right.matrix(data), right.names), yes, asked]
 
-    def _work_out(self, data: Data) -> None:
-        super()._work_out(data)
-        self.categories = tuple(self.terms.left.columns)
-        if self.trials is not None:
-            self.columns += (self.trials,)
+def _within(w: Weights, group: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Each value's distance from its group's mean: exactly 0 when only rounding is left."""
+    n_groups = group.max() + 1
+    sizes = group_totals(group, w.counts, n_groups)
+    means = group_totals(group, w.counts * x, n_groups) / sizes.clip(1)
+    gaps = x - means[:, group]
+    return np.where(np.abs(gaps) > 1e-13 * np.abs(x), gaps, 0)
+
+
+def _has_wild_value(x: np.ndarray) -> bool:
+    """Whether one value lies so far out that a resample without it would lose all its digits."""
+    gaps = np.abs(x - middling(x))
+    return gaps.any() and gaps.max() > 1e5 * middling(gaps[gaps > 0])

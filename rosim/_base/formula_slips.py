@@ -17,6 +17,10 @@ HABITS = {
     r"\bcbind\(": "For counts of yes and no, write 'yes + no ~ x'",
     r"\bifelse\(": "For a yes or no term, write I(x > 0)",
     r"\boffset\(": "There are no offsets. In least squares, write 'I(y - z) ~ x'",
+    r"\blag\(|\.(shift|diff)\(": (
+        "A lag has no value in the first row, and needs the rows in their order. Make it a column, "
+        "data['before'] = data['x'].shift(1), and then use data.dropna(subset=['before'])"
+    ),
     r"%in%": "For one of several values, write I(x.isin([1, 2]))",
     r"\$": "Name the columns alone, as in 'y ~ x'",
     r"#": "For an interaction, write x * z",

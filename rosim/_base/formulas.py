@@ -1,0 +1,174 @@
+"""From a formula and a DataFrame to the terms of a regression."""
+
+import math
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rosim._base.columns import (
+    Data,
+    Term,
+    as_numbers,
+    check_complete,
+    get_column,
+    holds_numbers_as_text,
+    no_such_column,
+    text_problem,
+)
+from rosim._base.formula_slips import TOKEN, check_slips
+from rosim._base.inputs import check_size
+
+MAX_CATEGORIES = 1000
+ADVICE = "Write it like 'y ~ x + z', with `backticks` around a name that has spaces or dots."
+
+
+@lru_cache(maxsize=100)
+def parse(formula: str) -> Any:
+    """The formula as formulaic reads it, or an error that shows the form."""
+    import formulaic
+
+    check_slips(str(formula))
+    try:
+        parsed: Any = formulaic.Formula(str(formula))
+    except (formulaic.errors.FormulaicError, SyntaxError) as error:
+        raise ValueError(f"Cannot read {formula!r}: {_first_line(error)} {ADVICE}") from None
+    if not all(len(getattr(parsed, side, ())) for side in ("lhs", "rhs")):
+        raise ValueError(f"The formula {formula!r} needs a response, ~, and predictors. {ADVICE}")
+    return parsed
+
+
+class Formula:
+    """A formula that has been worked out on one data set.
+
+    Categories and transforms such as `center(x)` are fixed here, once, so that a coefficient
+    means the same in every resample.
+    """
+
+    def __init__(self, text: str, data: Data) -> None:
+        if not isinstance(data, pd.DataFrame):
+            raise TypeError(f"The formula {text!r} names columns, so it needs a DataFrame.")
+        parsed = parse(_quote_dotted(text, data))
+        self.left = Side(parsed.lhs, data)
+        self.right = Side(parsed.rhs, data)
+        for term in self.left.known:
+            if term.name != term.source:  # Only a category's level is named otherwise.
+                name = min(term.columns, key=str)
+                last = max(data[name].tolist())  # "Yes" sorts after "No".
+                raise ValueError(
+                    f"The response {name!r} holds categories, such as {last!r}, where numbers are "
+                    f"needed. For yes or no, write I({name} == {last!r})."
+                )
+
+    def response(self, data: Data) -> Term:
+        """The one response of a least-squares fit."""
+        y, *others = self.left.terms(data)
+        if others:
+            raise ValueError(f"Put one response left of the ~. You gave {others[0].name} as well.")
+        return y
+
+
+class Side:
+    """The terms on one side of the ~."""
+
+    def __init__(self, parsed: Any, data: pd.DataFrame) -> None:
+        self.data = data
+        self.sources = {part: _columns_in(part, data) for part in parsed}
+        self.columns = set().union(*self.sources.values())
+        self.labels = set(re.findall(r"\bC\(`?([^`,)]+)", str(parsed)))
+        self.labels |= set(re.findall(r"""(\w+)`? *[=!]= *['"]""", str(parsed)))  # I(arm == '1')
+        self.spec: Any = parsed
+        self.known = self._work_out(data)
+
+    def terms(self, data: Any) -> list[Term]:
+        """The terms in the data or in a resample. formulaic is slow, so it is spared if need be."""
+        if all(self.data[name].equals(data.get(name)) for name in self.columns):
+            return self.known
+        return self._work_out(data)
+
+    def _work_out(self, data: pd.DataFrame) -> list[Term]:
+        table = {name: self._column(data, name) for name in sorted(self.columns, key=str)}
+        plain = {name: np.asarray(x, float) for name, x in table.items() if x.dtype.kind in "bf"}
+        plain["1"] = np.ones(len(data))
+        if not all(str(part) in plain for part in self.sources):
+            return self._evaluate(pd.DataFrame(table, copy=False), data)
+        names = ["Intercept" if part == "1" else str(part) for part in self.sources]
+        parts = zip(names, self.sources.items(), strict=True)
+        return [Term(name, used, plain[str(part)], source=name) for name, (part, used) in parts]
+
+    def _evaluate(self, table: pd.DataFrame, data: pd.DataFrame) -> list[Term]:
+        import formulaic
+
+        for part, used in self.sources.items():
+            labels = [x for x in used if x in self.labels or table[x].dtype == "category"]
+            n_levels = math.prod(table[name].nunique() for name in labels)
+            if n_levels > MAX_CATEGORIES:
+                raise ValueError(
+                    f"The term {part} has {n_levels:,} categories, and each would need a "
+                    f"coefficient. The limit is {MAX_CATEGORIES:,}."
+                )
+            check_size(n_levels * len(table))
+        spec = formulaic.ModelSpec.from_spec(self.spec, na_action="ignore", output="numpy")
+        try:
+            with np.errstate(all="ignore"):
+                matrix: Any = spec.get_model_matrix(table, context={"sqrt": np.sqrt})
+        except formulaic.errors.FormulaicError as error:
+            if isinstance(error.__cause__, NameError):
+                raise ValueError(no_such_column(error.__cause__.name, data)) from None
+            raise ValueError(f"Cannot work out the formula: {_first_line(error)}") from None
+        self.spec = matrix.model_spec
+        terms = []
+        for part, places in self.spec.term_indices.items():
+            for i in places:
+                name = self.spec.column_names[i]
+                values = np.asarray(matrix)[:, i].astype(float)
+                if n := np.count_nonzero(~np.isfinite(values)):
+                    raise ValueError(
+                        f"The term {name} is undefined in {n:,} of the rows, as the log of 0 or of "
+                        "a negative number is. Leave those rows out, or use another transform."
+                    )
+                source = ":".join(factor.expr for factor in part.factors)
+                terms.append(Term(name, self.sources[part], values, source=source))
+        return terms
+
+    def _column(self, data: pd.DataFrame, name: Hashable) -> Any:
+        """Numbers, unless the column holds text or categories or stands in C()."""
+        values = pd.Series(get_column(data, name)).infer_objects()
+        if name not in self.labels:
+            if holds_numbers_as_text(values):
+                raise ValueError(f"{text_problem(values)} If they are labels, write C({name}).")
+            if pd.api.types.infer_dtype(values) not in ("string", "categorical"):
+                return as_numbers(values).astype(bool if values.dtype.kind == "b" else float)
+        check_complete(values)
+        if values.dtype.kind in "iuf":  # C() makes the categories; other terms need the numbers.
+            return values.to_numpy(float if values.dtype.kind == "f" else np.int64)
+        return pd.Categorical(values).remove_unused_categories()
+
+
+def _columns_in(part: Any, data: pd.DataFrame) -> set[Hashable]:
+    plain = {factor.expr for factor in part.factors if factor.eval_method.value == "lookup"}
+    code = " ".join(factor.expr for factor in part.factors if factor.eval_method.value == "python")
+    # In Python code a column is `in backticks`, in Q("quotes"), or a bare name that is neither
+    # called nor an attribute. formulaic's own list of variables misses some of these.
+    named = {a or b for a, b in re.findall(r"`([^`]*)`|(?<![\w.])(\w+)\b(?!\()", code)}
+    quoted = re.findall(r"""Q\(['"](.*?)['"]\)""", code)
+    return plain | (named.union(quoted) & set(data.columns))
+
+
+def _quote_dotted(formula: str, data: pd.DataFrame) -> str:
+    """Put backticks around names like Sepal.Length, which Python code would read as two."""
+
+    def quote(token: re.Match[str]) -> str:
+        is_dotted = re.fullmatch(r"[^\W\d]\w*\.[\w.]*", token[0])
+        if is_dotted and token[0].startswith("i.") and token[0][2:] in data.columns:
+            raise ValueError(f"For the categories of a column, write C({token[0][2:]}).")
+        return f"`{token[0]}`" if is_dotted and token[0] in data.columns else token[0]
+
+    return TOKEN.sub(quote, formula)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).splitlines()[0]

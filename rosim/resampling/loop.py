@@ -1,0 +1,152 @@
+"""Make many draws, in batches. Each batch has its own seed, so any core may take any batch."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rosim._base.inputs import Rng, RosimWarning
+from rosim._base.progress import progress
+from rosim.resampling.plan import Plan
+from rosim.stats.base import Undefined
+
+BATCH = 2**17
+"""Numbers in a temporary array: enough to hide Python's overhead, few enough for the cache."""
+
+
+class Draws(NamedTuple):
+    values: np.ndarray
+    """A row for each of the statistic's values and a column for each draw. NaN if undefined."""
+    failures: list[Undefined]
+
+
+def repeat(draw: Callable[[Rng, int], Any], width: int, n_sims: int, plan: Plan, rng: Rng) -> Draws:
+    """Call `draw(rng, k)`, which holds `width` numbers for each draw, until there are n_sims."""
+    seed = rng.integers(2**63, size=2).tolist()
+    size = batch_size(width, n_sims, plan)
+
+    def job(start: int) -> Any:
+        own_rng = np.random.Generator(np.random.SFC64([*seed, start]))
+        return draw(own_rng, min(size, n_sims - start))
+
+    return run(job, range(0, n_sims, size), n_sims, size, plan)
+
+
+def batch_size(width: int, n_draws: int, plan: Plan) -> int:
+    """How many draws go in a batch. It depends on the job alone, or the draws would differ."""
+    # A batch first works out its terms for all the rows, so it needs enough draws to repay that.
+    n_batches = math.ceil(n_draws * width / max(BATCH, len(plan.data)))
+    if plan.builds_data_sets:
+        n_batches = max(n_batches, 32)
+    if n_batches > 1:
+        n_batches += n_batches % 2  # so that two cores finish together
+    return math.ceil(n_draws / n_batches)
+
+
+def run(job: Callable, inputs: Iterable, n_draws: int, size: int, plan: Plan) -> Draws:
+    """The `size` draws that the job makes from each input, in order, on the plan's cores."""
+    job = partial(_quietly, job)
+    batches: Iterable[Any] = map(job, inputs)
+    if plan.uses_processes:
+        batches = _in_processes(job, inputs, plan)
+    elif size < n_draws and not plan.builds_data_sets:
+        batches = _in_threads(job, inputs, plan)
+    with warnings.catch_warnings():  # Undefined draws are reported once, later.
+        warnings.simplefilter("ignore", RuntimeWarning)
+        batches = progress(batches, n_draws, "resampling", size)
+        return collect(batches, len(plan.statistic.estimate), n_draws)
+
+
+def _quietly(job: Callable, argument: Any) -> Any:
+    with np.errstate(all="ignore"):
+        return job(argument)
+
+
+def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable[Any]:
+    from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
+
+    can_yield = get_active_backend()[0].supports_return_generator
+    parallel = Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
+    return parallel(map(delayed(job), inputs))
+
+
+def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator[Any]:
+    """NumPy releases Python's lock, so threads are enough for a formula."""
+    # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones and
+    # stops returning it to the system. Without this line, page faults can triple the time.
+    np.empty(16_000_000, dtype=np.uint8)
+    n_cores, blas = _machine()
+    most = max(2, min(8, 2_000_000 // len(plan.data)))  # Every thread holds its own arrays.
+    threads = ThreadPoolExecutor(
+        min(n_cores, plan.n_jobs if plan.n_jobs and plan.n_jobs > 0 else most)
+    )
+    try:
+        # Matrix products' own threads would compete with ours, and add up in another order.
+        with blas.limit(limits=1):
+            yield from threads.map(job, inputs)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)  # An interrupt need not wait.
+
+
+@cache
+def _machine() -> tuple[int, Any]:
+    """The cores that this process may use, and the library that multiplies matrices."""
+    import joblib
+    from threadpoolctl import ThreadpoolController
+
+    return joblib.cpu_count(), ThreadpoolController().select(user_api="blas")
+
+
+def collect(batches: Iterable[Any], n_values: int, n_draws: int) -> Draws:
+    """Join batches, each an array with a row for each draw, or a list of values and failures."""
+    draws, done = Draws(np.empty((n_values, n_draws)), []), 0
+    for batch in batches:
+        if isinstance(batch, np.ndarray):
+            draws.values[:, done : done + len(batch)] = batch.T
+            done += len(batch)
+            continue
+        for value in batch:
+            if isinstance(value, Undefined):
+                draws.failures.append(value)
+                value = np.nan
+            draws.values[:, done] = value
+            done += 1
+    return draws
+
+
+def drop_undefined(draws: Draws, plan: Plan) -> tuple[np.ndarray, str]:
+    """The draws that exist, infinite ones included, and a warning's words if some do not."""
+    is_undefined = np.isnan(draws.values).any(axis=0)
+    if not is_undefined.any():
+        return draws.values, ""
+    n_sims, statistic = len(is_undefined), plan.statistic
+    keeps_rows = plan.design.unit != "row" or plan.design.changed
+    cure = "" if keeps_rows else statistic.cure
+    if any(failure.divides_by_zero for failure in draws.failures):
+        raise ValueError(
+            "Your function divided by zero in some draws, and Python stopped it. Those are the "
+            "most extreme draws, and must not be left out. In place of a / b write "
+            "np.divide(a, b), which gives infinity."
+        )
+    lacking = [failure.reason for failure in draws.failures if failure.lacks_label]
+    if len(lacking) > n_sims / 100:  # To leave them out would cut off one tail of the draws.
+        raise ValueError(
+            f"Your function missed a label in {len(lacking):,} of {n_sims:,} draws. {lacking[0]} "
+            "If an absent label means 0, say so: counts.get(label, 0), or counts.reindex(labels, "
+            f"fill_value=0). {cure or 'If a group was absent, merge the rare groups.'}"
+        )
+    reason = draws.failures[0].reason if draws.failures else ""
+    count = (
+        f"The statistic was undefined in {is_undefined.sum():,} of {n_sims:,} draws, which are "
+        "left out."
+    )
+    problem = " ".join(filter(None, [count, statistic.undefined_when, reason, cure]))
+    if n_sims - is_undefined.sum() < 2:
+        raise ValueError(problem)
+    warnings.warn(problem, RosimWarning, stacklevel=3)
+    return draws.values[:, ~is_undefined], problem

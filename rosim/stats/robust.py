@@ -1,0 +1,82 @@
+"""The statistic that `nulls.Without` tests: a coefficient in units of its robust standard error."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from rosim._base.columns import Term, listed
+from rosim.batches import Batch, Groups
+from rosim.stats.base import Statistic
+from rosim.stats.regression import ols
+
+
+class RobustRatio(Statistic):
+    """The t ratio of one coefficient, or the F ratio of several, with the usual sandwich variance.
+
+    Its batches hold a sign for each unit, which multiplies that unit's residuals from the fit
+    without the term. A refit is linear in those signs, so each unit is totalled once and no refit
+    is made (Roodman, Nielsen, MacKinnon and Webb 2019).
+    """
+
+    undefined_when = "The model fits perfectly, so no standard error can be estimated."
+
+    def __init__(self, fit: ols, term: str, units: Groups) -> None:
+        tested = _find(term, fit.predictors)
+        m, (p, n) = tested.sum(), fit.basis.z.shape
+        if m >= units.n - 1:
+            raise ValueError(f"{units.n} clusters are too few to test {term}. Get more.")
+        absorbed = Groups(fit.terms[1].values)
+        if fit.absorb is not None and not absorbed.agree_on(units.codes):
+            raise ValueError(
+                f"With absorb={fit.absorb!r}, each group's residuals must share a sign. Write "
+                f"clusters={fit.absorb!r} in the null, or put C({fit.absorb}) in the formula."
+            )
+        self.label = f"robust {'t' if m == 1 else 'F'} ratio of {term}"
+        self.alternative = "two-sided" if m == 1 else "greater"
+        self.width = units.n * m
+        self.correction = units.n / (units.n - 1) * (n - 1) / (n - p)
+
+        # The tested coefficients are `shares @ y`. Without them, what they explain is residual too.
+        shares = fit.basis.shares()[:, tested].T
+        shares /= np.linalg.norm(shares, axis=1, keepdims=True)
+        y = fit.y + fit.centre if "Intercept" in fit.names[tested] else fit.y
+        residuals = fit.basis.residuals(y) + np.linalg.solve(shares @ shares.T, shares @ y) @ shares
+
+        def by_unit(terms: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(terms[:, units.order], units.starts, axis=1)
+
+        self.scores = by_unit(shares * residuals)
+        self.moves = by_unit(fit.basis.z * residuals).T / n
+        self.reaches = np.hstack([by_unit(fit.basis.z * each) for each in shares])
+        with np.errstate(all="ignore"):
+            self.estimate = self._ratio(np.ones((1, units.n)))[0]
+        self.terms = []
+
+    def of(self, batch: Batch) -> np.ndarray:
+        return self._ratio(batch.counts(len(self.moves)))
+
+    def _ratio(self, signs: np.ndarray) -> np.ndarray:
+        b = signs @ self.scores.T
+        scores = signs[:, None] * self.scores
+        scores -= (signs @ self.moves @ self.reaches).reshape(scores.shape)  # what a refit takes up
+        variance = self.correction * np.vecdot(scores[:, None], scores[:, :, None])
+        if len(self.scores) == 1:
+            return b / np.sqrt(variance[:, 0])
+        inverse = np.linalg.pinv(variance, hermitian=True)
+        return np.einsum("ki,kij,kj->k", b, inverse, b)[:, None] / len(self.scores)
+
+
+def _find(name: str, predictors: list[Term]) -> np.ndarray:
+    """True for each coefficient that has this name, or whose term has."""
+    found = np.array([_plain(name) in map(_plain, (each.name, each.source)) for each in predictors])
+    if not found.any():
+        terms = listed(dict.fromkeys(each.source for each in predictors if each.columns))
+        raise ValueError(f"The formula has no term {name!r}. Its terms are {terms}.")
+    return found
+
+
+def _plain(name: Any) -> set[str]:
+    """A term's factors, in which C(g) is the same as g, and spaces make no difference."""
+    bare = re.sub(r"[\s`]", "", str(name))
+    return set(re.sub(r"\bC\(([\w.]+)(,[^:]*)?\)", r"\1", bare).split(":"))
