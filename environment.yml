@@ -8,10 +8,12 @@ dependencies:
   # The saved outputs hold for one NumPy series: see pyproject.toml.
   - numpy=2.4
   - beautifulsoup4>=4.13
+  - python-fastjsonschema>=2.19
   - formulaic>=1.2
   - ipykernel>=6.29.5
   - ipython>=8.24
   - ipywidgets>=8.1.3
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyter_client>=8.9
   - jupyterlab>=4.4

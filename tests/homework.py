@@ -6,10 +6,13 @@ from contextlib import chdir
 from pathlib import Path
 
 import nbformat
+from bs4 import BeautifulSoup
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from rosim.cli.main import main
+from rosim.cli.marking.mark import mark_notebook
+from rosim.cli.marking.results import worded
 from rosim.cli.marking.written import PLACEHOLDER
 from rosim.course.coursework.record import MIME
 
@@ -92,3 +95,17 @@ def rows_of(name):
 def verdicts(notebook):
     shown = [x.data["text/plain"] for cell in notebook.cells for x in cell.get("outputs", [])]
     return [text for text in shown if text.startswith("Question")]
+
+
+def marks_of(notebook):
+    return [score.mark for score in mark_notebook(notebook).scores]
+
+
+def remarks_on(notebook):
+    return worded(mark_notebook(notebook).notes)
+
+
+def page(path):
+    """The words on a feedback page."""
+    html = Path(path).read_text("utf-8")
+    return " ".join(BeautifulSoup(html, "html.parser").get_text(" ").split())

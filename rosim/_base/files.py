@@ -42,3 +42,8 @@ def check_out(path: Path, force: bool, suffixes: Sequence[str] = ()) -> None:
         raise ValueError(f"{path} cannot be written: {path.parent} is missing or read-only.")
     if path.exists() and not (force and path.is_file()):
         raise ValueError(f"{path} exists. Choose another name, or add --force to replace a file.")
+    try:  # On Windows, only opening a file shows that Excel has it open.
+        if path.exists():
+            path.open("r+b").close()
+    except PermissionError:
+        raise ValueError(f"{path} is read-only, or is open in Excel. Close it there.") from None

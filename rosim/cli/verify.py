@@ -14,8 +14,8 @@ from nbformat import NotebookNode
 
 from rosim.cli.ipynb import load, without_widgets
 from rosim.cli.kernel import RunFailed, execute, quoted
-from rosim.cli.marking.mark import readiness
-from rosim.course.coursework.record import code_cells, fields_in, parse_notebook
+from rosim.cli.marking.readiness import readiness
+from rosim.cli.marking.saved import code_cells, fields_in, parse_notebook
 
 MAX_FILES, MAX_BYTES = 10_000, 10**9
 CALLS_ITSELF = re.compile(r"^[ \t]*[!%].*\brosim verify\b.*", re.MULTILINE)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from rosim.cli.marking.replacing import REPLACED
-from rosim.course.coursework.record import MAX_BYTES, parse_notebook
+from rosim.cli.marking.saved import MAX_BYTES, parse_notebook
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
 CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")

@@ -1,129 +1,149 @@
-"""A gradebook's export, given back as it came but for a column of marks."""
+"""A gradebook's export, given back with a column of marks."""
 
-import csv
-import io
 import re
-from collections import Counter
 from pathlib import Path
 from statistics import mode
-from typing import Any
 
-from rosim.cli.marking.mark import Marks
+from rosim.cli.marking.results import Marks, Note
+from rosim.cli.marking.sheet import Sheet
 from rosim.course.coursework.questions import id_key
-from rosim.course.coursework.sets import ProblemSet
-from rosim.tables.text import decode, first_lines, separator
 
 POINTS = "Points Possible"  # Canvas has this row above its students.
+LAST = "End-of-Line Indicator"  # Brightspace ends each row with a # under this heading.
+NO_MARK = re.compile(r"|-|N/A|(Needs Grading|In Progress) ?(\(.*\))?")
+# A student's name is the first one or two cells together that are no number, address or code.
+NAME = re.compile(r"\t([^\t\d@#]+(\t[^\t\d@#]+)?)\t")
+HEADINGS = [
+    "{}",
+    # Canvas's, Blackboard's, Brightspace's and Moodle's.
+    r"{0} (\(\d+\)|\[.*\] ?\|\d+|Points Grade( <.*>)?)|(.+: )?{0} \(Real\)",
+    # Moodle's in another language.
+    r".+[:：]\s*{}\s*[(（].+[)）]",
+]
 KEPT = (
     "The feedback says that a kept mark counts. To take ours for one student, empty their cell in "
     "the roster. --replace takes ours for all, and so undoes your own adjustments."
 )
 
 
-class Roster:
+class Roster(Sheet):
     def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
+        super().__init__(path)
         self.replace = replace
-        text, self.encoding = decode(path)
-        if not re.search(r"\w", text):
-            raise ValueError(f"{path} is empty. Export the gradebook as CSV UTF-8.")
-        self.bom = path.read_bytes()[: -len(text.encode(self.encoding))]
-        delimiter = mode([mark for mark in map(separator, first_lines(text)) if mark] or [","])
-        self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        self.style: dict[str, Any] = {
-            "delimiter": delimiter,
-            "lineterminator": "\r\n" if "\r\n" in text else "\n",
-            # Blackboard quotes every field, and wants them so again.
-            "quoting": csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL,
-        }
-        filled = [sum(map(bool, row)) for row in self.rows]
-        top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-        self.header = self.rows[top]
-        self.body = [row for row in self.rows[top + 1 :] if "".join(row).strip()]
-        for row in self.body:
-            if any(row[len(self.header) :]):
-                raise ValueError(
-                    f"In {path}, the row of {row[0]!r} has more fields than the header."
-                )
-            row[:] = (row + [""] * len(self.header))[: len(self.header)]
-        self.id_index = self._find(id_column) if id_column else None
-        if id_column and self.id_index is None:
-            raise ValueError(
-                f"{path} has no column {id_column!r}. It has {', '.join(self.header)}."
-            )
+        self.id_columns = range(len(self.header))
+        if id_column:
+            if (index := self._find(id_column)) is None:
+                listed = ", ".join(self.header)
+                raise ValueError(f"{path} has no column {id_column!r}. It has {listed}.")
+            self.id_columns = range(index, index + 1)
+        cells = "\n".join(cell for row in self.body for cell in row)
+        self.decimal = mode(re.findall(r"(?m)^\d+([.,])\d+$", cells) or ".")
+        self.used: set[int] = set()
 
-    def add(self, problem_set: ProblemSet, results: list[Marks], column: str) -> list[str]:
+    def add(self, set_name: str, results: list[Marks], column: str) -> list[str]:
         """Fill the column, adding it if need be. Returns what the teacher should know."""
-        marked = [r for r in results if r.problem_set and r.problem_set.name == problem_set.name]
+        marked = [r for r in results if r.problem_set and r.problem_set.name == set_name]
         marks = {r.key: r for r in marked if r.key and r.counts}
-        totals = sorted({f"{r.problem_set.total:g}" for r in marked if r.problem_set})
+        totals = sorted({self._written(r.out_of) for r in marked})
         unmarked = {r.key: "Could not be marked" for r in results if r.key and not r.problem_set}
-        ids = self._match(set(marks)) if self.id_index is None else self.id_index
+        ids, keys = self._match(marks)
         new = ""
         if (index := self._find(column)) is None:
-            index, new = len(self.header), "new "
-            self.header.append(column)
-            for row in self.body:
-                row.append(f"{problem_set.total:g}" if POINTS in row[0] else "")
+            index, new = self._insert(column, totals[-1]), "new "
         if index == ids:
             raise ValueError(f"{column!r} holds the IDs. Name another --column for the marks.")
+        self.used |= {ids, index}
         lines = [
             f"Marks out of {' or '.join(totals)} are in the {new}column "
             f"{self.header[index]!r}, matched by {self.header[ids]!r}."
         ]
-        known = Counter(id_key(row[ids]) for row in self.body)
-        for row in (row for row in self.body if row[0] or row[ids]):
-            who = " ".join(dict.fromkeys([*row[:2], row[ids]]))
-            old = re.sub(r"(\.\d*[1-9])0*$|\.0*$", r"\1", row[index].strip().replace(",", "."))
-            result = marks.get(key := id_key(row[ids]))
+        limits = re.findall(r"(?:MaxPoints:|Total Pts: )([\d.,]+)", self.header[index])
+        for row, key in zip(self.body, keys, strict=True):
+            others = [cell if i not in (ids, index) else "" for i, cell in enumerate(row)]
+            found = NAME.search("\t".join(["", *others, ""]))
+            name = found[1].replace("\t", " ") if found else ""
+            who = f"{name} {row[ids]}".strip()
             if POINTS in row[0]:
-                if [old] != totals:
-                    lines.append(f"Its {POINTS} is {old}, and the marks are not scaled.")
-                continue
-            if result is None:
+                limits.append(row[index])
+            elif result := marks.get(key):
+                result.name = name
+                if (n := keys.count(key)) > 1:
+                    lines.append(f"{n} rows have this ID, so check whose mark it is: {who}")
+                row[index], change = self._cell(row[index], result)
+                lines += [f"{change}: {who}"] if change else []
+            elif row[0] or key:
                 lines.append(f"{unmarked.get(key, 'Handed in nothing under their ID')}: {who}")
-                continue
-            if known[key] > 1:
-                lines.append(f"{known[key]} rows have this ID, so check whose mark it is: {who}")
-            mark = f"{sum(result.marks):g}"
-            if old in ("", "-", "Needs Grading", mark):
-                row[index] = mark
-            elif self.replace:
-                lines.append(f"Replaced the mark {row[index]} by {mark}: {who}")
-                row[index] = mark
-            else:  # It may hold a penalty, or the marks for written answers.
-                lines.append(f"Kept the mark {row[index]}, where ours is {mark}: {who}")
-                result.remarks.append("the gradebook has another total, and that one counts")
-        lines += [KEPT] if any(line.startswith("Kept") for line in lines) else []
+        if limits and [self._plain(limits[0])] != totals:
+            lines.append(f"The gradebook has it out of {limits[0]}, and the marks are not scaled.")
+        if any(Note.ADJUSTED in result.notes for result in marked):
+            lines.append(KEPT)
         return lines + [
             f"The ID {r.student_id!r} matches no one. Enter its mark by hand: {r.file}"
             for r in marks.values()
-            if r.key not in known
+            if r.key not in keys
         ]
 
     def content(self) -> bytes:
-        csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
-        return self.bom + text.getvalue().encode(self.encoding, "replace")
+        """Canvas would offer to put other columns back as they were when it exported them."""
+        if "Section" in self.header and any(POINTS in row[0] for row in self.body):
+            kept = self.used.union(range(self.header.index("Section") + 1))
+            for row in self.rows:
+                row[:] = [cell for i, cell in enumerate(row) if i in kept]
+        return super().content()
+
+    def _cell(self, old: str, result: Marks) -> tuple[str, str]:
+        """What a student's cell is to hold, and what to say if it had another mark.
+
+        Our own total from before the written marks is no teacher's adjustment. A 0 may be.
+        """
+        mark, earlier = self._written(result.total), self._written(result.checked or result.total)
+        if NO_MARK.fullmatch(old.strip()) or self._plain(old) in (mark, earlier):
+            return mark, ""
+        if self.replace:
+            return mark, f"Replaced the mark {old} by {mark}"
+        result.notes[Note.ADJUSTED] = ""
+        return old, f"Kept the mark {old}, where ours is {mark}"
+
+    def _written(self, mark: float) -> str:
+        return f"{mark:g}".replace(".", self.decimal)
+
+    def _plain(self, cell: str) -> str:
+        """A mark as we would write it: 2.5 for 2.50."""
+        short = re.sub(r"([.,]\d*[1-9])0*$|[.,]0*$", r"\1", cell.strip())
+        return re.sub("[.,]", self.decimal, short)
+
+    def _insert(self, column: str, total: str) -> int:
+        is_brightspace = self.header[-1] == LAST
+        index = len(self.header) - is_brightspace
+        self.header.insert(index, f"{column} Points Grade" if is_brightspace else column)
+        for row in self.body:
+            row.insert(index, total if POINTS in row[0] else "")
+        return index
 
     def _find(self, name: str) -> int | None:
-        """Gradebooks dress a name: "Quiz (17)", "Quiz [Total Pts: 5] |17", "Quiz: A (Real)"."""
-        dressed = rf"(\w+: )?{re.escape(name.strip())} (\((\d+|Real)\)|\[.*\] ?\|\d+)"
-        exact = [i for i, title in enumerate(self.header) if id_key(title) == id_key(name)]
-        found = exact or [i for i, x in enumerate(self.header) if re.fullmatch(dressed, x, re.I)]
-        if len(found) > 1:
-            raise ValueError(f"Several columns are called {name!r}. Give one's whole heading.")
-        return found[0] if found else None
+        """The column with this heading, perhaps as a gradebook dresses it."""
+        for heading in [*HEADINGS, r"{}\s*[(（].+[)）]"]:
+            pattern = re.compile(heading.format(r"\s*".join(map(re.escape, name.split()))), re.I)
+            found = [i for i, title in enumerate(self.header) if pattern.fullmatch(title.strip())]
+            if len(found) == 1 and heading in HEADINGS:
+                return found[0]
+            if found:
+                listed = " or ".join(repr(self.header[i]) for i in found)
+                raise ValueError(f"Is the column {listed}? Give its whole heading, or a new one.")
+        return None
 
-    def _match(self, keys: set[str]) -> int:
-        """The column that holds most of the IDs handed in."""
-        columns = [
-            [id_key(x) if id_key(x) in keys else "" for x in c]
-            for c in zip(*self.body, strict=True)
-        ]
-        counts = [len(set(column) - {""}) for column in columns]
-        best = [i for i, count in enumerate(counts) if count == max(counts) > 0]
-        if not best or any(columns[i] != columns[best[0]] for i in best):
+    def _match(self, marks: dict[str, Marks]) -> tuple[int, list[str]]:
+        """The column that holds most of the IDs handed in, and its IDs without Brightspace's #."""
+        columns = {}
+        for i in self.id_columns:
+            keys = [id_key(row[i]) for row in self.body]
+            columns[i] = [key if key in marks else key.removeprefix("#") for key in keys]
+        hits = {i: [key if key in marks else "" for key in columns[i]] for i in columns}
+        counts = {i: len(set(hits[i]) - {""}) for i in hits}
+        best = [i for i in counts if counts[i] == max(counts.values()) > 0]
+        if not best or any(hits[i] != hits[best[0]] for i in best):
             raise ValueError(
-                "No one column of the roster holds the IDs handed in. "
-                f"Choose among {', '.join(self.header)} with --id-column."
+                "No one column of the roster holds the IDs handed in, so nothing was written. "
+                f"Choose among {', '.join(self.header)} with --id-column, or leave out --roster."
             )
-        return best[0]
+        return best[0], columns[best[0]]

@@ -2,23 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from rosim.course.coursework.record import dicts, joined
+from rosim.cli.marking.results import Essay
+from rosim.cli.marking.saved import dicts, joined
 from rosim.course.coursework.sets import ProblemSet
 
 PLACEHOLDER = "*Double-click here and write two or three sentences.*"
 ANSWER_BELOW = "<!-- Written answer {} goes below this line. -->"
 OURS = re.compile(r"\*Marks: \S+, given by your teacher\.\*|<!-- Written answer \d+ .*?-->")
-
-
-class Essay(NamedTuple):
-    """A question as the student's copy asked it. It `is_lost` if no cell of it was left."""
-
-    title: str
-    wording: str
-    answer: str
-    is_lost: bool
 
 
 def prompt_cells(problem_set: ProblemSet) -> list[str]:
@@ -32,6 +24,21 @@ def prompt_cells(problem_set: ProblemSet) -> list[str]:
 
 def asked(problem_set: ProblemSet) -> list[tuple[str, str]]:
     return [(task.title, task.wording) for task in problem_set.essays]
+
+
+def essays(own: ProblemSet, questions: Any, notebook: dict[str, Any]) -> list[Essay]:
+    """The answers to the `questions` that a copy asked, with the marks that the set gives them.
+
+    A question is known by its title or, if that was reworded and none was added, by its place.
+    """
+    found = answers(asked(own) if questions is None else questions, notebook)
+    titles = [essay.title for essay in found]
+    for k, task in enumerate(own.essays):
+        if titles.count(task.title) == 1:
+            found[titles.index(task.title)].out_of = task.marks
+        elif len(found) == len(own.essays):
+            found[k].out_of = found[k].out_of or task.marks
+    return found
 
 
 def answers(questions: Sequence[tuple[str, str]], notebook: dict[str, Any]) -> list[Essay]:

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rosim._base.columns import as_numbers
-from rosim.course.checking.compare import MOST_NUMBERS, is_number_list
 from rosim.course.checking.verdict import Status, Verdict
+
+MOST_NUMBERS = 1000
+"""In one answer, unless they are draws. The record has no room for more."""
 
 
 class Unreadable(ValueError):
@@ -25,16 +27,6 @@ def read_numbers(answer: Any, wanted: str) -> dict[str, Any]:
         raise Unreadable(f"This exercise wants {wanted}, but you gave {len(numbers):,}.")
     names = names_in(answer)
     return {"numbers": numbers, "names": names} if names else {"numbers": numbers}
-
-
-def is_numbers(summary: Any) -> bool:
-    """Whether a piece of JSON could have come from `read_numbers`."""
-    is_dict = isinstance(summary, dict)
-    return (
-        is_dict
-        and is_number_list(summary.get("numbers"))
-        and isinstance(summary.get("names", []), list)
-    )
 
 
 def names_in(value: Any) -> list[str]:

@@ -41,8 +41,8 @@ class Choice(Exercise):
             raise Unreadable(f"This exercise wants {TRUTH if self.is_truth else LETTERS}.")
         return {"choice": text if self.is_truth else "".join(sorted(set(text)))}
 
-    def could_have_read(self, summary: Any) -> bool:
-        return isinstance(summary, dict) and "choice" in summary
+    def could_have_read(self, summary: Summary) -> bool:
+        return "choice" in summary
 
     def distance(self, summary: Summary) -> float:
         return 0 if summary == self.read(self.value) else 2

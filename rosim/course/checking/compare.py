@@ -9,9 +9,6 @@ import numpy as np
 Z = 4.6
 """Standard errors allowed. One test in 200,000 strays further, and a check makes up to 35."""
 
-MOST_NUMBERS = 1000
-"""In one answer, unless they are draws."""
-
 _TAIL = np.array([0, 10, 25, 50, 100, 200, 350, 500, 750])
 PER_10_000 = np.r_[_TAIL, 1000:9001:500, 10_000 - _TAIL[::-1]]
 """The quantiles that are compared. They are part of the coursework record's format."""
@@ -35,10 +32,8 @@ def outline(draws: np.ndarray) -> dict[str, Any]:
 
 def is_outline(shape: dict[str, Any]) -> bool:
     """Whether some draws have this outline. One with values left out could pass for anything."""
-    n, columns = shape.get("n"), [shape.get(name) for name in ("values", "below", "up_to")]
-    if type(n) is not int or not 0 < n < 2**53 or not all(map(is_number_list, columns)):
-        return False
-    values, below, up_to = (np.array(column, dtype=float) for column in columns)
+    values, below, up_to = (np.array(shape[name], float) for name in ("values", "below", "up_to"))
+    n = shape["n"]
     if not len(values) == len(below) == len(up_to):
         return False
     counts = np.r_[0, np.column_stack([below, up_to]).ravel(), n]
@@ -46,12 +41,6 @@ def is_outline(shape: dict[str, Any]) -> bool:
     every_rank_held = ((below <= ranks) & (ranks < up_to)).any(axis=1).all()
     in_order = (values[:-1] < values[1:]).all() and (counts[:-1] <= counts[1:]).all()
     return bool(every_rank_held and in_order)
-
-
-def is_number_list(items: Any) -> bool:
-    """Whether a piece of JSON is a short list of finite numbers."""
-    short = isinstance(items, list) and 0 < len(items) <= MOST_NUMBERS
-    return short and all(type(x) in (int, float) and abs(x) < 1e300 for x in items)
 
 
 def _ranks(n: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim.course.checking.answers import Unreadable, is_numbers, read_numbers
+from rosim.course.checking.answers import Unreadable, read_numbers
 from rosim.course.checking.kinds import Exact, Exercise, Summary
 
 
@@ -40,10 +40,8 @@ class Function(Exercise):
             raise Unreadable("This exercise wants a function. Give its name, with no brackets.")
         return {"calls": [_call(answer, arguments) for arguments in self.inputs]}
 
-    def could_have_read(self, summary: Any) -> bool:
-        calls = summary.get("calls") if isinstance(summary, dict) else None
-        is_whole = isinstance(calls, list) and len(calls) == len(self.inputs)
-        return is_whole and all(map(is_numbers, summary["calls"]))
+    def could_have_read(self, summary: Summary) -> bool:
+        return len(summary.get("calls", [])) == len(self.inputs)
 
     def distance(self, summary: Summary) -> float:
         return 2 * len(self._failures(summary))

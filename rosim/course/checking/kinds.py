@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rosim._base.digits import short
-from rosim.course.checking.answers import Unreadable, as_answer, is_numbers, names_in, read_numbers
+from rosim.course.checking.answers import Unreadable, as_answer, names_in, read_numbers
 from rosim.course.checking.compare import Z, departures, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
 from rosim.simulation import Coverage
@@ -63,8 +63,8 @@ class Exercise(ABC):
         """All that judging needs of an answer. Raises Unreadable."""
 
     @abstractmethod
-    def could_have_read(self, summary: Any) -> bool:
-        """Whether a summary from a file has the form that `read` gives."""
+    def could_have_read(self, summary: Summary) -> bool:
+        """Whether a well-formed summary from a file is of the kind and size that `read` gives."""
 
     @abstractmethod
     def distance(self, summary: Summary) -> float:
@@ -134,8 +134,8 @@ class Draws(Simulated):
         draws = getattr(answer, "draws", answer)  # A bootstrap result.
         return outline(as_answer(draws, f"{self.n:,} draws, one number for each simulation"))
 
-    def could_have_read(self, summary: Any) -> bool:
-        return isinstance(summary, dict) and is_outline(summary)
+    def could_have_read(self, summary: Summary) -> bool:
+        return "values" in summary and is_outline(summary)
 
     def distance(self, summary: Summary) -> float:
         return float(np.abs(departures(summary, self.reference, self.n)).max() / Z)
@@ -186,8 +186,8 @@ class Numbers(Exercise):
             raise Unreadable(f"This exercise wants {wanted}, but you gave {given:,}.")
         return summary
 
-    def could_have_read(self, summary: Any) -> bool:
-        return is_numbers(summary) and len(summary["numbers"]) == self.size
+    def could_have_read(self, summary: Summary) -> bool:
+        return len(summary.get("numbers", [])) == self.size
 
     def distance(self, summary: Summary) -> float:
         low, high = self.limits
@@ -267,7 +267,7 @@ class Exact(Numbers):
         return self.truth
 
     def distance(self, summary: Summary) -> float:
-        given = dict(zip(map(str, summary.get("names", [])), summary["numbers"], strict=False))
+        given = dict(zip(summary.get("names", []), summary["numbers"], strict=False))
         names = names_in(self.truth)
         if names and sorted(names) == sorted(given):
             summary = {"numbers": [given[name] for name in names]}

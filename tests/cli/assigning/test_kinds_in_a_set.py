@@ -9,7 +9,7 @@ import pytest
 from homework import SET, assign, hand_in, mark, rows_of, verdicts
 
 from rosim.cli.main import main
-from rosim.cli.marking.mark import readiness
+from rosim.cli.marking.readiness import readiness
 
 pytestmark = pytest.mark.usefixtures("classroom")
 MANUAL = (Path(__file__).parents[3] / "docs/coursework.md").read_text("utf-8")

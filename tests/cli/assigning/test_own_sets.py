@@ -6,10 +6,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from homework import RIGHT, SET, assign, hand_in, mark, verdicts
+from homework import RIGHT, SET, assign, hand_in, mark, page, verdicts
 
 from rosim.cli.main import main
-from rosim.cli.marking.mark import mark_notebook, readiness
+from rosim.cli.marking.mark import mark_notebook
+from rosim.cli.marking.readiness import readiness
 from rosim.course.coursework.sets import from_source
 
 pytestmark = pytest.mark.usefixtures("classroom")
@@ -30,7 +31,7 @@ def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(capsys):
         True,
         [
             "Problem set week3 for s2.",
-            "Questions with a recorded answer: q1, q2.",
+            "Answers recorded: 2.",
             "Words written for 'Why?': 2.",
         ],
     )
@@ -54,7 +55,7 @@ def test_copies_handed_out_before_a_typo_was_mended_are_marked():
     mended = SET.replace("totl", "total").replace("nxt", "next").replace("Why?", "Why so?")
     mended = mended.replace("Week 3", "Week three").replace("label", "tag")
     assert mark(mended, "--feedback", "pages")[0]["total"] == "2.5"
-    assert "<td>By chance.</td>" in Path("pages/class.html").read_text("utf-8")
+    assert "By chance." in page("pages/class.html")
 
 
 def test_the_teacher_sees_every_written_answer_and_a_classmate_none():
@@ -64,7 +65,7 @@ def test_the_teacher_sees_every_written_answer_and_a_classmate_none():
     notebook.cells[-3].source = notebook.cells[-3].source.replace("<!--", "Second thoughts.<!--")
     nbformat.write(notebook, "in/1.ipynb")
     mark(SET, "--feedback", "pages")
-    for words in ["First thoughts.</td>", "<td>Second thoughts.</td>"]:
+    for words in ["First thoughts.", "Second thoughts."]:
         assert words in Path("pages/class.html").read_text("utf-8")
     assert not re.search("thoughts|ipynb", Path("pages/students/for-s1.html").read_text("utf-8"))
 
@@ -171,9 +172,8 @@ def test_a_written_answer_stays_with_the_question_that_was_asked():
     assign()
     hand_in("s1", RIGHT, "By chance.")
     mark(SET.replace("SET.written", "SET.written('New', 'Biased?')\nSET.written"), "--feedback=p")
-    page = Path("p/class.html").read_text("utf-8")
-    assert re.search(r"(?s)<h2>Why\?</h2>.*<td>By chance\.</td>", page)
-    assert "Biased?" not in page
+    assert re.search(r"Why\? Say why.* By chance\.", page("p/class.html"))
+    assert "Biased?" not in page("p/class.html")
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,11 @@ def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
 
 @pytest.mark.parametrize(
     ("answers", "gaps"),
-    [(["np.arange(50)", "1"], "q1"), ([RIGHT[0], "'7'"], "q2"), (["...", "1, 2"], "q1, q2")],
+    [
+        (["np.arange(50)", "1"], "'totals'"),
+        ([RIGHT[0], "'7'"], "'added'"),
+        (["...", "1, 2"], "'totals', 'added'"),
+    ],
 )
 def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps):
     assign()
@@ -219,20 +223,6 @@ def test_a_notebook_never_names_the_sets_file(capsys):
     assert main(["mark", "in"]) == 1
     assert "--set" in capsys.readouterr().err
     assert not Path("ran").exists()
-
-
-def test_feedback_gives_reasons_and_students_text_stays_text():
-    assign()
-    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script>")
-    hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
-    hand_in("..<<b>", RIGHT)
-    mark(SET, "--feedback", "pages")
-    pages = {path.name: path.read_text("utf-8") for path in Path("pages").rglob("*.html")}
-    assert len(pages) == 4
-    assert not any("<script" in page or "<b>" in page for page in pages.values())
-    assert "✗ 0 of 2</td><td>One load is missing." in pages["for-s1.html"]
-    for words in ["2 × One load is missing.", "2 × Your answer is too small.", "&lt;script&gt;"]:
-        assert words in pages["class.html"]
 
 
 @pytest.mark.parametrize(

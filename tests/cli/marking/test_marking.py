@@ -9,12 +9,14 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from homework import marks_of, remarks_on
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rosim.cli.main import main
-from rosim.cli.marking import handins
-from rosim.cli.marking.mark import mark_notebook, readiness
+from rosim.cli.marking import handins, saved
+from rosim.cli.marking.mark import mark_notebook
+from rosim.cli.marking.readiness import readiness
 from rosim.cli.marking.sheet import as_text
 from rosim.course.coursework import record
 
@@ -66,29 +68,29 @@ def test_version_1_is_marked(mark):
 
 def test_no_code_is_run(mark, tmp_path):
     notebook = handed_in()
-    for cell in record.code_cells(notebook):
+    for cell in saved.code_cells(notebook):
         cell["source"] = f"open({str(tmp_path / 'ran')!r}, 'w')"
     assert mark({"a.ipynb": notebook})["a.ipynb"]["total"] == "3"
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_classmates_notebook_with_the_id_edited_earns_nothing():
-    assert mark_notebook(handed_in("s1002")).marks == [0] * 5
+    assert marks_of(handed_in("s1002")) == [0] * 5
 
 
 def test_running_only_the_id_cell_of_a_classmates_notebook_earns_nothing():
     notebook = handed_in()
     records(notebook)[0]["id"] = "s1002"
     result = mark_notebook(notebook)
-    assert (result.student_id, result.marks) == ("s1002", [0] * 5)
-    assert "answered under another ID: q1 q2 q3 q4" in result.remarks
+    assert (result.student_id, marks_of(notebook)) == ("s1002", [0] * 5)
+    assert "answered under another ID: q1 q2 q3 q4" in remarks_on(notebook)
 
 
 def test_an_edited_verdict_earns_nothing():
     notebook = handed_in()
     bundles(notebook)[3].update({"text/plain": "✓ Correct.", "text/html": "✓ Correct."})
     records(notebook)[3]["status"] = "correct"
-    assert mark_notebook(notebook).marks[2] == 0
+    assert marks_of(notebook)[2] == 0
 
 
 @pytest.mark.parametrize(
@@ -100,15 +102,18 @@ def test_an_edited_verdict_earns_nothing():
         {"n": 5000, "values": [float("nan")], "below": [0], "up_to": [5000]},
         {"n": 10**400, "values": [10**400], "below": [0], "up_to": [1]},
         {"numbers": [1.0]},
+        {"values": [1.0]},
+        {"calls": [1, 2]},
+        {"choice": "a"},
         "correct",
     ],
 )
 def test_an_answer_that_no_check_could_record_earns_nothing(answer):
     notebook = handed_in()
     records(notebook)[3]["answer"] = answer
-    result = mark_notebook(notebook)
-    assert result.marks == [1, 1, 0, 1, 0]
-    assert "damaged answer: q3" in result.remarks
+    notebook = saved.parse_notebook(json.dumps(notebook).encode())
+    assert marks_of(notebook) == [1, 1, 0, 1, 0]
+    assert "damaged answer: q3" in remarks_on(notebook)
 
 
 def test_the_last_answer_counts_and_stale_prompts_do_not():
@@ -117,7 +122,7 @@ def test_the_last_answer_counts_and_stale_prompts_do_not():
     found[3]["question"] = 1
     found[5].update(id="", question=2)
     result = mark_notebook(notebook)
-    assert (result.student_id, result.marks) == ("s1001", [0, 1, 0, 1, 0])
+    assert (result.student_id, marks_of(notebook)) == ("s1001", [0, 1, 0, 1, 0])
 
 
 def places(value):
@@ -138,19 +143,19 @@ JSON = st.recursive(
 @given(st.data(), JSON)
 def test_no_damage_to_any_field_crashes_the_marker_or_adds_a_mark(data, junk):
     notebook = handed_in()
-    parts = [*record.code_cells(notebook), *records(notebook)]
+    parts = [*saved.code_cells(notebook), *records(notebook)]
     choices = list(places(parts[data.draw(st.integers(0, len(parts) - 1))]))
     container, key = choices[data.draw(st.integers(0, len(choices) - 1))]
     container[key] = junk
     if key != "version":
-        assert sum(mark_notebook(notebook).marks) <= 3
+        assert sum(marks_of(notebook)) <= 3
 
 
 def test_remarks(mark):
     shuffled, unrun, failed, newer = (handed_in(f"s{i}") for i in range(4))
-    record.code_cells(shuffled)[1]["execution_count"] = 99
-    record.code_cells(unrun)[-1]["execution_count"] = None
-    record.code_cells(failed)[-1]["outputs"].append({"output_type": "error"})
+    saved.code_cells(shuffled)[1]["execution_count"] = 99
+    saved.code_cells(unrun)[-1]["execution_count"] = None
+    saved.code_cells(failed)[-1]["outputs"].append({"output_type": "error"})
     records(newer)[1]["version"] = record.VERSION + 1
     cases = {
         "not run from top to bottom": [shuffled, unrun],
@@ -170,7 +175,7 @@ def test_bad_files_get_a_reason_and_the_rest_are_marked(mark):
         "empty.ipynb": (b"", "corrupt"),
         "binary.ipynb": (b"%PDF\xff\xfe\x00", "corrupt"),
         "deep.ipynb": (b"[" * 200_000, "corrupt"),
-        "huge.ipynb": (b" " * (record.MAX_BYTES + 1), "limit of 20 MB"),
+        "huge.ipynb": (b" " * (saved.MAX_BYTES + 1), "limit of 20 MB"),
         "list.ipynb": ([], "not a notebook"),
         "other.ipynb": ({"cells": [{"cell_type": "code", "outputs": []}]}, "not a problem set"),
     }
@@ -244,7 +249,7 @@ def test_marking_again_loses_nothing_that_the_teacher_wrote_on_a_page(mark, tmp_
 @pytest.mark.parametrize("owners_total", [3, 2])
 def test_a_classmates_copy_never_displaces_the_owners(name, owners_total, mark, tmp_path):
     own, copied = handed_in(), handed_in()
-    record.code_cells(copied)[1]["source"] = 'mine = rosim.problem_set(1, student_id="s1016")'
+    saved.code_cells(copied)[1]["source"] = 'mine = rosim.problem_set(1, student_id="s1016")'
     if owners_total == 2:
         records(own)[1]["answer"] = None
     for files in ({name: copied}, {"m.ipynb": own}):
@@ -258,7 +263,7 @@ def test_a_classmates_copy_never_displaces_the_owners(name, owners_total, mark, 
 def test_a_damaged_account_of_the_copy_is_a_damaged_record(field, junk):
     notebook = handed_in()
     records(notebook)[0][field] = junk
-    assert "a record is damaged" in mark_notebook(notebook).remarks
+    assert "a record is damaged" in remarks_on(notebook)
 
 
 @pytest.mark.parametrize(("folder", "words"), [("missing", "not a folder"), (".", "no notebooks")])
@@ -344,8 +349,8 @@ def test_links_empty_folders_and_zips_in_a_folder_have_rows(mark, tmp_path):
 )
 def test_an_id_that_was_corrected_and_not_run_is_remarked_on(code, changed):
     notebook = handed_in()
-    record.code_cells(notebook)[1]["source"] = code
-    remarks = mark_notebook(notebook).remarks
+    saved.code_cells(notebook)[1]["source"] = code
+    remarks = remarks_on(notebook)
     assert ("ID changed to 's1010' but not run again" in remarks) == changed
     assert readiness(notebook)[0] != changed
 
@@ -365,7 +370,7 @@ def test_a_chapter_is_verified_with_no_word_of_marks():
 
 def test_a_student_whose_outputs_are_cleared_is_told_why_they_have_no_mark(mark, tmp_path):
     cleared = handed_in()
-    for cell in record.code_cells(cleared):
+    for cell in saved.code_cells(cleared):
         cell["outputs"] = []
     rows = mark({"a.ipynb": cleared, "b.ipynb": handed_in("s2")}, "--feedback", str(tmp_path))
     assert (rows["a.ipynb"]["id"], rows["a.ipynb"]["total"]) == ("s1001", "")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from homework import hand_in, mark
+from homework import hand_in, mark, marks_of
 
 import rosim
 from rosim.cli.marking.mark import mark_notebook
@@ -23,7 +23,7 @@ def test_the_marks_are_the_releases(name):
     case, first = CASES[name], 0
     if case["set"] == 1 and "just" in name and np.lib.NumpyVersion(np.__version__) >= "2.5.0":
         first = 2  # NumPy changed what `binomial` and `multinomial` draw for these references.
-    assert mark_notebook(case["notebook"]).marks[first:] == case["marks"][first:]
+    assert marks_of(case["notebook"])[first:] == case["marks"][first:]
 
 
 def test_the_numbers_are_the_releases():

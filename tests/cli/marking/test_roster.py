@@ -5,17 +5,17 @@ import re
 from pathlib import Path
 
 import pytest
+from homework import page
 
 from rosim.cli.main import main
 
 WORK = (Path(__file__).parent / "record_v1.json").read_text("utf-8")  # s1001, with 3 marks.
 TITLE = "Problem set 1: Simulation"
 # Each is the file that comes back. What stands between « and » is missing from the export.
-CANVAS = f"""Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Current Score«,{TITLE}»
-,,,,,Manual Posting,«,»
-    Points Possible,,,,,10.00,(read only)«,5»
-"Müller, Zoë",11,0071,S1001,A,7.50,75.00«,3»
-"Okoro, Bo",12,0072,s1002,A,,«,»
+CANVAS = f"""Student,ID,SIS User ID,SIS Login ID,Section«,{TITLE}»
+    Points Possible,,,,«,5»
+"Müller, Zoë",11,0071,S1001,A«,3»
+"Okoro, Bo",12,0072,s1002,A«,»
 """
 MOODLE = f"""First name;Last name;ID number;Email address;Assignment: {TITLE} (Real)
 Zoë;Müller;s1001;zoe@example.org;«3»
@@ -25,6 +25,16 @@ BLACKBOARD = f""""Last Name"\t"First Name"\t"Username"\t"{TITLE} [Total Pts: 5 S
 "Müller"\t"Zoë"\t"s1001"\t"«3»"
 "Okoro"\t"Bo"\t"s1002"\t""
 """
+BRIGHTSPACE = f"""OrgDefinedId,Username,Last Name,First Name,{TITLE} Points Grade \
+<Numeric MaxPoints:5>,End-of-Line Indicator
+#0041001,#s1001,Müller,Zoë,«3»,#
+#0041002,#s1002,Okoro,Bo,,#
+"""
+NEW_IN_BRIGHTSPACE = f"""Username,Last Name,First Name,«{TITLE} Points Grade,»End-of-Line Indicator
+#s1001,Müller,Zoë,«3,»#
+#s1002,Okoro,Bo,«,»#
+"""
+MOODLE_IN_FRENCH = MOODLE.replace("Assignment: ", "Devoir\xa0: ").replace("Real", "Brut")
 
 
 @pytest.fixture
@@ -48,12 +58,18 @@ def join(tmp_path, monkeypatch):
         (CANVAS, "cp1252", "\r\n", ".csv"),
         (MOODLE, "utf-8", "\n", ".csv"),
         (BLACKBOARD, "utf-16", "\r\n", ".xls"),
+        (BRIGHTSPACE, "utf-8-sig", "\r\n", ".csv"),
+        (NEW_IN_BRIGHTSPACE, "utf-8", "\r\n", ".csv"),
+        (MOODLE_IN_FRENCH, "utf-8", "\n", ".csv"),
     ],
-    ids=["canvas", "canvas from excel", "moodle", "blackboard"],
+    ids=["canvas", "canvas from excel", "moodle", "blackboard", "brightspace", "new", "french"],
 )
 def test_the_same_file_comes_back_with_marks(text, encoding, newline, suffix, join, capsys):
     parts = text.replace("\n", newline).replace("»", "«").split("«")
-    assert join("".join(parts[::2]).encode(encoding), name=f"class{suffix}") == 0
+    assert join("".join(parts[::2]).encode(encoding), "--feedback=p", name=f"class{suffix}") == 0
+    assert re.search(r"(Müller,? Zoë|Zoë Müller) S 1001 3 1 1 0 1 0", page("p/class.html"))
+    assert "out of 5 " in page("p/class.html")
+    assert "not scaled" not in page("p/class.html")
     assert Path(f"marks{suffix}").read_bytes() == "".join(parts).encode(encoding)
     lines = capsys.readouterr().out.splitlines()
     assert ["Okoro" in line for line in lines if line.startswith("Handed in nothing")] == [True]
@@ -88,15 +104,21 @@ def test_the_better_of_two_attempts_is_entered(join, capsys):
         (b"name,id\nOkoro, Bo,s1001\n", [], "more fields"),
         (b"name,id\nBo,s1001\n", ["--id-column", "login"], "It has name, id"),
         (b"name,id\nBo,s1001\n", ["--column", "id"], "holds the IDs"),
+        (b"name,id\nBo,s7\n", ["--id-column", "id"], "nothing was written"),
+        (b"id,HW (Brut)\ns1001,\n", ["--column", "HW"], "Is the column 'HW (Brut)'"),
+        (b"id,A: HW (Brut),A: HW (Avis)\ns1001,,\n", ["--column", "HW"], "whole heading"),
     ],
 )
 def test_a_roster_that_cannot_be_used_is_explained(content, options, words, join, capsys):
     assert join(content, *options) == 1
     assert words in capsys.readouterr().err
+    assert not list(Path().glob("marks*"))
 
 
 @pytest.mark.parametrize(
-    ("old", "kept"), [("30", True), ("3.05", True), ("EX", True), ("3,00", False), ("-", False)]
+    ("old", "kept"),
+    [(old, True) for old in ["30", "3.05", "0", "0.00", "EX"]]
+    + [(old, False) for old in ["3,00", "-", "N/A", "In Progress", "Needs Grading(2.00)"]],
 )
 def test_a_mark_that_the_teacher_entered_is_kept_until_they_ask(old, kept, join, capsys):
     roster = f"name;id;HW\nBo;s1001;{old}\n".encode()
@@ -137,7 +159,8 @@ def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, caps
     ("roster", "words"),
     [
         ("name,id,Hw1\nBo,s1001,\n", "the new column 'HW'"),
-        ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "Points Possible is 10"),
+        ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "out of 10.00"),
+        ("id,HW Points Grade <Numeric MaxPoints:4>\n#s1001,\n", "out of 4"),
         ("name,id,HW\nAl,s1001,\nBo,S1001,\n", "2 rows have this ID"),
     ],
 )
@@ -145,4 +168,41 @@ def test_an_odd_roster_is_remarked_on(roster, words, join, capsys):
     assert join(roster.encode(), "--column", "HW") == 0
     assert words in capsys.readouterr().out
     assert join(b"name,id,HW\nPoints Possible,,5.00\nBo,s1001,\n", "--column=HW", "--force") == 0
-    assert not re.search("new column|Possible|rows have", capsys.readouterr().out)
+    assert not re.search("new column|scaled|rows have", capsys.readouterr().out)
+
+
+def test_an_adjusted_mark_in_a_translated_moodle_is_kept(join):
+    roster = MOODLE_IN_FRENCH.replace("«3»", "2,50").encode()
+    assert join(roster) == 0
+    assert Path("marks.csv").read_bytes() == roster
+
+
+def test_canvas_gets_back_no_other_assignment(join):
+    roster = (
+        "Student,ID,SIS Login ID,Section,Notes,Quiz (71),HW (72),Current Score\n"
+        ",,,,,Manual Posting,,\n"
+        "    Points Possible,,,,,10.00,5.00,(read only)\n"
+        "Bo,11,s1001,A,Late,7.50,N/A,75.00\n"
+    )
+    assert join(roster.encode(), "--column", "HW") == 0
+    assert Path("marks.csv").read_text() == (
+        "Student,ID,SIS Login ID,Section,HW (72)\n,,,,\n"
+        "    Points Possible,,,,5.00\nBo,11,s1001,A,3\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["marks.csv", "marks-details.csv", "marks-written.csv"])
+def test_a_table_that_excel_holds_is_named_before_any_work(name, join, monkeypatch, capsys):
+    """Windows refuses to open such a file for writing, though os.access allows it."""
+    Path(name).write_text("open")
+    plain_open = Path.open
+
+    def locked(path, mode="r", *args, **options):
+        if path.name == name and set(mode) & set("w+"):
+            raise PermissionError(13, "Permission denied")
+        return plain_open(path, mode, *args, **options)
+
+    monkeypatch.setattr(Path, "open", locked)
+    assert join(b"id\ns1001\n", "--force") == 1
+    assert f"{name} is read-only, or is open in Excel" in capsys.readouterr().err
+    assert [path.name for path in Path().glob("marks*")] == [name]

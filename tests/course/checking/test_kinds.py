@@ -171,10 +171,9 @@ def test_a_series_is_matched_by_name(order):
     ("exercise", "junk"),
     [
         (SE, {"calls": []}),
-        (SE, {"calls": [1, 2]}),
         (SE, {"numbers": [1]}),
         (Choice("a"), {"numbers": [1]}),
-        (Exact(1), {"numbers": [1], "names": 3}),
+        (Exact(1), {"numbers": [1, 2]}),
     ],
 )
 def test_a_summary_survives_a_file_and_junk_is_told_from_it(exercise, junk):

@@ -6,13 +6,13 @@ from importlib.resources import files
 import nbformat
 import numpy as np
 import pytest
+from homework import remarks_on
 
 import rosim
 from rosim.cli.assigning import handout
 from rosim.cli.assigning.trial import try_question
 from rosim.cli.kernel import execute
 from rosim.cli.main import main
-from rosim.cli.marking.mark import mark_notebook
 from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import bundled, bundled_files
 
@@ -175,4 +175,4 @@ def test_a_set_that_was_never_run_is_told_from_one_with_no_id(typed, remark):
     notebook = nbformat.reads(text, as_version=4)
     for cell in notebook.cells:
         cell.source = cell.source.replace('student_id=""', f'student_id="{typed}"')
-    assert mark_notebook(notebook).remarks[0] == remark
+    assert remarks_on(notebook)[0] == remark

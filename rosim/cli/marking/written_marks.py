@@ -1,0 +1,51 @@
+"""The table in which a teacher marks written answers. We only ever add rows to it."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from rosim.cli.marking.results import Essay, Marks
+from rosim.cli.marking.sheet import Sheet, as_text
+
+COLUMNS = ["id", "question", "answer", "out of", "mark", "comment", "key"]
+MOST_CHARACTERS = 30_000  # Excel's cells hold little more.
+
+
+def join(path: Path, results: list[Marks]) -> Sheet | None:
+    """Give the results the marks that were entered. Returns the table, if it gained any rows.
+
+    A row is known by its key, which a spreadsheet will not reformat as it may an ID or a text.
+    """
+    sheet = Sheet(path, COLUMNS)
+    entered = [dict(zip(sheet.header, row, strict=True)) for row in sheet.body]
+    rows = {row["key"]: row for row in entered}
+    n_rows, begun = len(sheet.rows), set()
+    for result in results:
+        for essay in filter(lambda essay: essay.out_of, result.essays):
+            own = result.problem_set
+            about = ascii([own.name, own.term, result.key, essay.title, essay.answer])
+            key = "k" + hashlib.sha256(about.encode()).hexdigest()[:12]
+            if key not in rows:
+                answer = " ".join(essay.answer.split())[:MOST_CHARACTERS]
+                cells = [*map(as_text, [result.key, essay.title, answer]), f"{essay.out_of:g}"]
+                rows[key] = dict(zip(COLUMNS, [*cells, "", "", key], strict=True))
+                sheet.rows.append([rows[key].get(name, "") for name in sheet.header])
+            _enter(essay, rows[key], path)
+            if essay.mark is not None:
+                begun.add(own.name)
+    for result in results:
+        if result.problem_set and result.problem_set.name in begun:
+            result.out_of += sum(essay.out_of for essay in result.essays)
+    return sheet if len(sheet.rows) > n_rows else None
+
+
+def _enter(essay: Essay, row: dict[str, str], path: Path) -> None:
+    essay.comment = row["comment"]
+    if not (mark := row["mark"].strip().replace(",", ".")):
+        return
+    if not re.fullmatch(r"\d*\.?\d+", mark) or float(mark) > essay.out_of:
+        raise ValueError(
+            f"In {path}, {row['id']} has {row['mark']!r} for {essay.title!r}. "
+            f"Give a number from 0 to {essay.out_of:g}."
+        )
+    essay.mark = float(mark)
