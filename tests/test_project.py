@@ -162,5 +162,5 @@ def test_conda_lists_what_the_course_and_its_tests_need():
     needed = PROJECT["project"]["dependencies"] + PROJECT["dependency-groups"]["dev"]
     names = {re.match(r"[\w-]+", requirement)[0] for requirement in needed}
     listed = {name.replace("_", "-") for name in re.findall(r"- ([\w-]+)", CONDA)}
-    conda_names = {"matplotlib": "matplotlib-base"}
+    conda_names = {"fastjsonschema": "python-fastjsonschema", "matplotlib": "matplotlib-base"}
     assert {conda_names.get(name, name) for name in names - {"mypy", "ruff"}} <= listed
