@@ -71,9 +71,9 @@ def main():
     for problem_set in map(bundled, args.sets):
         print(problem_set.title)
         for k in range(1, len(problem_set.tasks) + 1):
-            print(f"  q{k}: {try_question(problem_set, k, args.ids)}")
+            print(f"  {try_question(problem_set, k, args.ids)[0]}")
         seconds = seconds_to_mark(problem_set, args.students)
-        print(f"  {args.students} students marked in {seconds:.1f} s (target: 20 s)")
+        print(f"  {args.students} students marked in {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -22,11 +22,9 @@ def run(args: Namespace) -> int:
     out = args.out or Path(f"{args.file.stem}.ipynb")
     check_out(out, args.force, [".ipynb"])
     problem_set = load(args.file)
-    for number, label in enumerate(problem_set.labels, 1):
-        trial = try_question(problem_set, number, max(args.ids, 2))
-        print(f"Question {label}: {trial}.")
-        for warning in trial.warnings():
-            print(f"  Warning: {warning}")
+    for k in range(len(problem_set.tasks)):
+        report, warnings = try_question(problem_set, k + 1, max(args.ids, 2))
+        print(f"{report}.", *warnings, sep="\n  Warning: ")
     source = args.file.read_text("utf-8-sig")
     with chdir(problem_set.folder):
         code, names = excerpt.student_code(problem_set, source)

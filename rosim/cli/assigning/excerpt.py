@@ -15,7 +15,7 @@ import pandas as pd
 
 from rosim.cli.marking.written import asked
 from rosim.course.checking import Choice, Function
-from rosim.course.coursework.questions import Problem
+from rosim.course.coursework.questions import Problem, problems
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, from_source
 
 MAX_PACKED = 2_000_000
@@ -23,21 +23,20 @@ OPENING = """import numpy as np, pandas as pd
 from numpy import inf, nan
 from rosim.course.checking import Choice as _Choice, Function as _Function
 from rosim.course.coursework.sets import ProblemSet as _Set, form as _form
-_set = _Set('', name={name!r}, term={term!r}, practice={practice})
+_set = _Set('', name={own.name!r}, term={own.term!r}, practice={own.practice!r})
 _set.asks = {asks!r}  # {edition}"""
 
 
 def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     """The statements that the questions cannot do without, and the names that they define."""
-    statements = _statements(own, source)
+    exercises = [problem.exercise for problem in problems(own)]
+    statements = _statements(own, source, exercises)
     needed = _needed({"_question"}, statements)
     kept = [statement for statement in statements if _defines(statement) & needed]
     if not own.practice:
         _refuse_leaks(own, kept, needed, statements)
-    asks = {"forms": _forms(own), "names": own.names, "written": asked(own)}
-    opening = OPENING.format(
-        name=own.name, term=own.term, practice=bool(own.practice), asks=asks, edition=edition(own)
-    )
+    asks = {"forms": [x.form for x in exercises], "names": own.names, "written": asked(own)}
+    opening = OPENING.format(own=own, asks=asks, edition=edition(own))
     code = "\n".join([opening, *map(_packed, own.files), *kept])
     _confirm(own, code)
     return code, sorted(set().union(*map(_defines, kept)) - {"_question"})
@@ -45,12 +44,9 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
 
 def edition(own: ProblemSet) -> str:
     """A label that changes with the numbers that students get, or the answers asked of them."""
-    digest = hashlib.sha256(repr([_forms(own), own.names, _digests(own)]).encode())
+    forms = [problem.exercise.form for problem in problems(own)]
+    digest = hashlib.sha256(repr([forms, own.names, _digests(own)]).encode())
     return f"Edition {digest.hexdigest()[:8]}"
-
-
-def _forms(own: ProblemSet) -> list[tuple[Any, int]]:
-    return [Problem(own, k + 1, "").exercise.form for k in range(len(own.tasks))]
 
 
 def _digests(own: ProblemSet) -> list[str]:
@@ -70,7 +66,7 @@ def _packed(name: str) -> str:
     return f"_set.unpack({path.as_posix()!r}, '''\n{base64.encodebytes(packed).decode()}''')"
 
 
-def _statements(own: ProblemSet, source: str) -> list[str]:
+def _statements(own: ProblemSet, source: str, exercises: list[Any]) -> list[str]:
     """The file's statements, with no comments or docstrings.
 
     A question's decorator gives way to a statement that defines `_question`, and names only its
@@ -90,40 +86,33 @@ def _statements(own: ProblemSet, source: str) -> list[str]:
         node.decorator_list = []
         k = first_lines.index(decorators[0].lineno)
         options = "".join(ast.unparse(x) for x in decorators[0].keywords if x.arg == "numbers")
-        reference = node.name if own.practice else _stand_in(own, k + 1)
+        reference = node.name if own.practice else _stand_in(exercises[k])
         statements.append(ast.unparse(node))
         statements.append(f"_question = _set.{own.tasks[k].link}('', {options})({reference})")
     return statements
 
 
-def _stand_in(own: ProblemSet, number: int) -> str:
-    """Code for an exercise that can read an answer to this question, but not judge it."""
-    problems: Any = [Problem(own, number, name) for name in "abcde"]
-    exercise = problems[0].exercise
+def _stand_in(exercise: Any) -> str:
+    """Code for an exercise that can read an answer to this one, but not judge it."""
     if isinstance(exercise, Choice):
         return f"lambda: _Choice({exercise.is_truth or 'a'!r})"
-    if not isinstance(exercise, Function):
-        return f"_form{exercise.form}"
-
-    def argument(i: int, j: int) -> str:
-        for name in problems[0].given:
-            if all(each.exercise.inputs[i][j] is each.given[name] for each in problems):
-                return f"given[{name!r}],"
-        return f"{_literal(exercise.inputs[i][j])},"
-
-    calls = [
-        f"({''.join(argument(i, j) for j in range(len(arguments)))})"
-        for i, arguments in enumerate(exercise.inputs)
-    ]
-    return f"lambda **given: _Function(None, [{', '.join(calls)}])"
+    if isinstance(exercise, Function):
+        return f"lambda: _Function(None, [{', '.join(map(_literal, exercise.inputs))}])"
+    return f"_form{exercise.form}"
 
 
 def _literal(value: Any) -> str:
-    if isinstance(value, pd.DataFrame):
-        return f"pd.DataFrame({value.to_dict('list')}, {value.index.tolist()})"
-    if isinstance(value, pd.Series):
-        return f"pd.Series({value.tolist()}, {value.index.tolist()})"
-    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+    """Code that makes this value."""
+    match value:
+        case tuple():
+            return f"({''.join(_literal(item) + ',' for item in value)})"
+        case pd.DataFrame():
+            return f"pd.DataFrame({value.to_dict('list')}, {value.index.tolist()})"
+        case pd.Series():
+            return f"pd.Series({value.tolist()}, {value.index.tolist()})"
+        case np.ndarray():
+            return f"np.array({value.tolist()})"
+    return repr(value)
 
 
 def _needed(names: set[str], statements: list[str]) -> set[str]:
@@ -188,5 +177,5 @@ def _confirm(own: ProblemSet, code: str) -> None:
         raise ValueError(
             "The student's copy would give other numbers than marking does. Draw them only from "
             "`mine`, and make each value that they share in one statement at the file's top level. "
-            "Each input of a Function must be the same for all, or be one of a student's values."
+            "Each input of a Function must be the same for all students."
         )

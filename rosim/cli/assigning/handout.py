@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from rosim.cli.ipynb import KERNELSPEC
 from rosim.cli.marking.written import prompt_cells
 from rosim.course.checking import Function
-from rosim.course.coursework.questions import VALUE, Problem
+from rosim.course.coursework.questions import VALUE, Problem, problems
 from rosim.course.coursework.sets import ProblemSet
 
 LOST_BACKSLASH = re.compile("[\a\b\f\v\r].{0,20}")  # What Python makes of \alpha or \frac.
@@ -58,8 +58,8 @@ def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
     which = problem_set.name if problem_set.is_bundled else "QUESTIONS"
     cells.append(new_markdown_cell(TYPE_ID))
     cells.append(new_code_cell(f'mine = rosim.problem_set({which}, student_id="")'))
-    for number in range(1, len(problem_set.tasks) + 1):
-        cells += _question_cells(problem_set, number)
+    for problem in problems(problem_set):
+        cells += _question_cells(problem, problem_set.setup)
     cells += map(new_markdown_cell, [*prompt_cells(problem_set), HANDING_IN.format(file=file)])
     for index, cell in enumerate(cells):
         cell.id = f"cell-{index}"
@@ -70,9 +70,8 @@ def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
     return new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
 
 
-def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
+def _question_cells(problem: Problem, setup: str) -> list[NotebookNode]:
     """The wording, the student's values if they are new, and the check."""
-    problem = Problem(problem_set, number, "")
     task, label = problem.task, problem.label
     if not task.wording:
         raise ValueError(f"Question {label}'s function needs a docstring, which is its wording.")
@@ -90,8 +89,7 @@ def _question_cells(problem_set: ProblemSet, number: int) -> list[NotebookNode]:
         cells.append(new_code_cell(f"{q} = {question}\n{q}"))
         question = q
     answer = task.reference.__name__
-    taken = ["mine", "QUESTIONS", *re.findall(r"\w+", problem_set.setup)]
-    if answer in taken or re.fullmatch(r"q\d+", answer):
+    if answer in re.findall(r"\w+", setup) or re.fullmatch(r"q\d+|mine|QUESTIONS", answer):
         answer += "_answer"
     prompt = "  # Replace this line with your function." * isinstance(problem.exercise, Function)
     return [*cells, new_code_cell(f"{answer} = ...{prompt}\n\nrosim.check({question}, {answer})")]

@@ -32,7 +32,7 @@ class Sheet:
             self.bom = path.read_bytes()[: -len(text.encode(self.encoding))]
         if not re.search(r"\w", text):
             raise ValueError(f"{path} is empty. Save the table as CSV UTF-8.")
-        lines = first_lines(text, 1 if columns else 30)
+        lines = first_lines(text)[: 1 if columns else None]
         delimiter = mode(list(filter(None, map(separator, lines))) or ",")
         self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
         self.style: dict[str, Any] = {

@@ -8,9 +8,6 @@ import pandas as pd
 from rosim._base.columns import as_numbers
 from rosim.course.checking.verdict import Status, Verdict
 
-MOST_NUMBERS = 1000
-"""In one answer, unless they are draws. The record has no room for more."""
-
 
 class Unreadable(ValueError):
     """An answer of the wrong form. Its message is for the learner."""
@@ -20,10 +17,10 @@ class Unreadable(ValueError):
         self.verdict = Verdict(status, message)
 
 
-def read_numbers(answer: Any, wanted: str) -> dict[str, Any]:
-    """The numbers of an answer, with their names if it is a Series."""
+def read_numbers(answer: Any, wanted: str, sizes: Any = range(1001)) -> dict[str, Any]:
+    """The numbers of an answer, with their names if it is a Series. A record holds up to 1,000."""
     numbers = as_answer(answer, wanted).tolist()
-    if len(numbers) > MOST_NUMBERS:
+    if len(numbers) not in sizes:
         raise Unreadable(f"This exercise wants {wanted}, but you gave {len(numbers):,}.")
     names = names_in(answer)
     return {"numbers": numbers, "names": names} if names else {"numbers": numbers}

@@ -17,6 +17,9 @@ METHODS = ("guarded", "percentile", "expanded", "basic", "normal", "se", "bca", 
 Z = 4
 """Standard errors allowed at each end. With only two numbers to test, it is less than for draws."""
 
+MOST_NESTED = 2000
+"""The resamples behind a studentized interval, if each of them needs a bootstrap of its own."""
+
 
 @dataclass(frozen=True)
 class Interval(Numbers):
@@ -76,12 +79,20 @@ class Interval(Numbers):
         Chance moves the share of draws beyond an end. The root of a small share of n draws has a
         standard error of 1 / (2 √n), whatever their ties and skew.
         """
-        error = np.sqrt(1 / self.n + 1 / len(self.reference.draws)) / 2
+        sizes = np.array([self.n, len(self.reference.draws)])
+        if method == "studentized" and self._is_nested:
+            sizes = sizes.clip(max=MOST_NESTED)
+        error = np.sqrt(sum(1 / sizes)) / 2
         roots = np.sqrt((1 - self.level) / 2) + Z * error * np.array([-1, 1])
         levels = 1 - 2 * roots.clip(0.001, 0.7) ** 2
         least, most = np.sort([self._ends(self.reference, x, method) for x in levels], axis=0)
         slack = 2e-7 * np.abs(ends) + 1e-12
         return all((least - slack <= ends) & (ends <= most + slack))
+
+    @property
+    def _is_nested(self) -> bool:
+        has_formula = self.statistic is np.mean or getattr(self.statistic, "from_totals", None)
+        return not (has_formula and isinstance(self.scheme, schemes.Rows | schemes.Clusters))
 
     def _resample(self, n: int, rng: Any) -> Result:
         return bootstrap(self.data, self.statistic, n, scheme=self.scheme, rng=rng)

@@ -181,10 +181,8 @@ class Numbers(Exercise):
 
     def read(self, answer: Any) -> Summary:
         wanted = "one number" if self.size == 1 else f"{self.size} numbers"
-        summary = read_numbers(answer.rate if isinstance(answer, Coverage) else answer, wanted)
-        if (given := len(summary["numbers"])) != self.size:
-            raise Unreadable(f"This exercise wants {wanted}, but you gave {given:,}.")
-        return summary
+        numbers = answer.rate if isinstance(answer, Coverage) else answer
+        return read_numbers(numbers, wanted, [self.size])
 
     def could_have_read(self, summary: Summary) -> bool:
         return len(summary.get("numbers", [])) == self.size

@@ -6,6 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+_normal_scores = np.vectorize(NormalDist().inv_cdf, [float])
+
 
 class Personal:
     """A stream from SHAKE-256, because NumPy may change what its own seeds draw.
@@ -31,10 +33,9 @@ class Personal:
         return low + int((high - low + 1) * self.uniform(1)[0])
 
     def normal(self, size: int) -> np.ndarray:
-        return np.array([NormalDist().inv_cdf(u) for u in self.uniform(size).tolist()])
+        return _normal_scores(self.uniform(size))
 
     def bell(self, size: int) -> np.ndarray:
         """Like `normal`, but one from each of `size` equally likely slices: no freak samples."""
         shares = (np.arange(size) + 0.25 + self.uniform(size) / 2) / size
-        scores = np.array([NormalDist().inv_cdf(u) for u in shares.tolist()])
-        return scores[np.argsort(self.uniform(size), kind="stable")]
+        return _normal_scores(shares)[np.argsort(self.uniform(size), kind="stable")]

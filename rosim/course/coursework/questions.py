@@ -74,6 +74,10 @@ class Problem:
         return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
+def problems(own: ProblemSet, student_id: str = "") -> list[Problem]:
+    return [Problem(own, k + 1, student_id) for k in range(len(own.tasks))]
+
+
 @cache
 def _for_everyone(function: Any) -> Any:
     """An exercise that no ID changes is made, and so simulated, only once."""

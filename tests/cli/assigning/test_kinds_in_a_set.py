@@ -114,10 +114,10 @@ FUNCTION = (
     OPENING
     + '''
 @SET.question("Shift", numbers=lambda mine: {"x": mine.normal(4), "k": mine.whole(1, 3)})
-def shifted(x, k):
+def shifted(x):
     """Write `shifted(q.x, q.k)`."""
     table = pd.DataFrame({"a": [1.5, np.nan]}, ["u", "v"])
-    inputs = [(x, k), (np.eye(2), 2), (table, np.float64(1)), (table["a"], 3), ([0.1], 1)]
+    inputs = [(np.eye(2), 2), (table, np.float64(1)), (table["a"], 3), ([0.1], 1)]
     return Function(lambda x, k: np.nansum(x) + 4242 * k, inputs)
 '''
 )
@@ -137,7 +137,7 @@ def test_a_functions_inputs_reach_the_copy_and_its_reference_does_not():
 
 
 def test_an_input_that_the_copy_could_not_make_is_refused(capsys):
-    assert assign(FUNCTION.replace("[(x, k)", "[(x[:2], k)")) == 1
+    assert assign(FUNCTION.replace("np.eye(2)", "x")) == 1
     assert "Each input of a Function" in capsys.readouterr().err
 
 

@@ -36,7 +36,7 @@ def test_scipys_interval_passes_at_the_level_asked_and_at_no_other(method):
     x = skewed(40)
     question = Interval(x, np.mean)
     for level in (0.9, 0.95, 0.99):
-        found = scipy.stats.bootstrap([x], np.mean, confidence_level=level, method=method)
+        found = scipy.stats.bootstrap([x], np.mean, confidence_level=level, method=method, rng=1)
         verdict = rosim.check(question, found.confidence_interval)
         assert bool(verdict) == (level == 0.95)
         assert verdict or f"fits a {level:.0%} interval" in verdict.message
@@ -74,6 +74,22 @@ def test_a_coefficient_is_picked_by_name_and_the_methods_can_be_limited():
     assert not rosim.check(Interval(x, np.mean, methods=["bca"]), basic)
     with pytest.raises(ValueError, match="percentlie"):
         rosim.check(Interval(x, np.mean, methods=["percentlie"]), basic)
+
+
+def test_a_studentized_median_passes_though_it_rests_on_fewer_resamples():
+    x = skewed(101)
+    question = Interval(x, np.median, n=100_000, n_reference=100_000, methods=["studentized"])
+    for seed in range(2):
+        result = rosim.bootstrap(x, np.median, rng=seed)
+        assert rosim.check(question, result.interval(method="studentized"))
+
+
+def test_a_studentized_mean_is_held_to_all_its_resamples():
+    x = skewed(40)
+    question = Interval(x, stats.mean(), methods=["studentized"])
+    assert not rosim.check(
+        question, rosim.bootstrap(x, np.mean, rng=1).interval(0.91, "studentized")
+    )
 
 
 def test_a_method_that_does_not_exist_for_the_scheme_is_passed_over():

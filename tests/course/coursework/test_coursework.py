@@ -148,7 +148,7 @@ def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
 @pytest.mark.parametrize("name", bundled_files())
 def test_a_bundled_set_passes_its_trial(name):
     for k in range(1, len(bundled(name).tasks) + 1):
-        assert try_question(bundled(name), k, 8).warnings() == []
+        assert try_question(bundled(name), k, 8)[1] == []
 
 
 def test_a_solved_notebook_earns_full_marks_though_its_editor_drops_unknown_outputs(
