@@ -5,10 +5,10 @@ python benchmarks/coursework.py [SET ...] [--ids 200] [--students 500]
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from importlib.resources import files
 from pathlib import Path
@@ -28,8 +28,8 @@ def handed_in(problem_set, name, rng):
     for k in range(1, len(problem_set.tasks) + 1):
         problem = Problem(problem_set, k, name)
         done = exercise = problem.exercise
-        if exercise.mistakes and rng.random() < 1 / 3:
-            done = exercise.made_with(rng.choice(exercise.mistakes))
+        if exercise.likely and rng.random() < 1 / 3:
+            done = exercise.made_with(rng.choice(exercise.likely))
         summary = exercise.read(done.answer(rng))
         records.append(
             Record.of(problem_set, name, question=k, answer=summary, numbers=problem.digest)
@@ -45,7 +45,7 @@ def handed_in(problem_set, name, rng):
 
 
 def seconds_to_mark(problem_set, n_students):
-    """The whole command, from a zip to a gradebook's file and feedback."""
+    """The CPU time from a zip to a gradebook's file and feedback, and the pages' megabytes."""
     ids, rng = [f"s{1001 + i}" for i in range(n_students)], np.random.default_rng(1)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "class.csv").write_text("\n".join(["Username", *ids]))
@@ -53,13 +53,14 @@ def seconds_to_mark(problem_set, n_students):
             for name in ids:
                 packed.writestr(f"{name}.ipynb", handed_in(problem_set, name, rng))
         command = ["mark", "all.zip", "--roster", "class.csv", "--feedback", "pages"]
-        start = time.perf_counter()
+        start = sum(os.times()[2:4])
         subprocess.run(
             [sys.executable, "-m", "rosim", *command], cwd=folder, check=True, capture_output=True
         )
-        seconds = time.perf_counter() - start
-        assert len(list(Path(folder, "pages/students").iterdir())) == n_students
-        return seconds
+        seconds = sum(os.times()[2:4]) - start
+        sizes = [page.stat().st_size for page in Path(folder, "pages/students").iterdir()]
+        assert len(sizes) == n_students
+        return seconds, sum(sizes) / 1e6
 
 
 def main():
@@ -72,8 +73,10 @@ def main():
         print(problem_set.title)
         for k in range(1, len(problem_set.tasks) + 1):
             print(f"  {try_question(problem_set, k, args.ids)[0]}")
-        seconds = seconds_to_mark(problem_set, args.students)
-        print(f"  {args.students} students marked in {seconds:.1f} s")
+        seconds, megabytes = seconds_to_mark(problem_set, args.students)
+        print(
+            f"  {args.students} students marked in {seconds:.1f} s, with {megabytes:.0f} MB of pages"
+        )
 
 
 if __name__ == "__main__":

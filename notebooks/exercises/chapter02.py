@@ -110,6 +110,10 @@ EXERCISES: dict[str, Exercise] = {
                 "Every year here is busy. Draw quiet or busy afresh for each year.",
                 simulate=lambda rng, n: uneven_years(rng, n, p_busy=1),
             ),
+            Mistake(
+                "These years have no twins. Hand in the draws with twins at the chapter's rates.",
+                simulate=lambda rng, n: rng.binomial(rng.choice([360, 440], n), 0.488),
+            ),
         ],
     ),
 }

@@ -1,5 +1,7 @@
 """Chapter 3: heights."""
 
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
@@ -24,8 +26,13 @@ def monthly_total(rng: Generator, n: int) -> np.ndarray:
     return rng.lognormal(7, 1, (n, 20)).sum(axis=1)
 
 
-def average_wait(rng: Generator, n: int) -> np.ndarray:
-    return rng.exponential(10, (n, 4)).mean(axis=1)
+def normal_total(rng: Generator, n: int) -> np.ndarray:
+    mean = np.exp(7.5)  # of one claim, whose variance is (e - 1) times its square
+    return rng.normal(20 * mean, mean * np.sqrt(20 * (np.e - 1)), n)
+
+
+def average_wait(rng: Generator, n: int, size: int = 4) -> np.ndarray:
+    return rng.exponential(10, (n, size)).mean(axis=1)
 
 
 EXERCISES: dict[str, Exercise] = {
@@ -72,6 +79,11 @@ EXERCISES: dict[str, Exercise] = {
                 "These are average claims. Hand in the totals.",
                 simulate=lambda rng, n: monthly_total(rng, n) / 20,
             ),
+            Mistake(
+                "These totals are normal, as the manager supposes. Simulate the 20 claims "
+                "themselves.",
+                simulate=normal_total,
+            ),
         ],
     ),
     "3.4": Draws(
@@ -88,6 +100,14 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Mistake(
                 "These are totals. Divide by 4.", simulate=lambda rng, n: 4 * average_wait(rng, n)
+            ),
+            *(
+                Mistake(
+                    "These are averages of many waits, from your investigation. Hand in the "
+                    "averages of 4.",
+                    simulate=partial(average_wait, size=size),
+                )
+                for size in (16, 64, 256)
             ),
         ],
     ),

@@ -29,8 +29,9 @@ def p_success(rng: Generator, n: int) -> np.ndarray:
     return rng.normal(0.5, 0.06, n).clip(0, 1)
 
 
-def sample_mad(rng: Generator, n: int) -> np.ndarray:
+def sample_mad(rng: Generator, n: int, p_spoiled: float = 0) -> np.ndarray:
     samples = rng.standard_normal((n, 50))
+    samples[rng.random((n, 50)) < p_spoiled] *= 10
     return np.median(np.abs(samples - np.median(samples, axis=1, keepdims=True)), axis=1)
 
 
@@ -64,6 +65,10 @@ EXERCISES: dict[str, Exercise] = {
                 "That is the mad sd of bus waits, as in an earlier edition. Use the claims "
                 "np.exp(rng.normal(7, 1.5, size=20_000)).",
                 simulate=lambda rng, n: rng.exponential(10, n),
+            ),
+            Mistake(
+                "That is as large as the sd of the claims. Hand in their mad sd.",
+                statistic=np.std,
             ),
         ],
     ),
@@ -109,6 +114,11 @@ EXERCISES: dict[str, Exercise] = {
             Mistake(
                 "These are the sds. Hand in the mad sds.",
                 simulate=lambda rng, n: rng.standard_normal((n, 50)).std(axis=1),
+            ),
+            Mistake(
+                "These run a little high. Hand in the mad sds of the samples before you spoil "
+                "them, with distances from each sample's own median.",
+                simulate=lambda rng, n: MAD_TO_SD * sample_mad(rng, n, p_spoiled=0.02),
             ),
         ],
     ),

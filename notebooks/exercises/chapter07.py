@@ -34,9 +34,9 @@ def slopes(rng: Generator, n: int) -> np.ndarray:
     return fit(*pairs(rng, n))[1]
 
 
-def heights(rng: Generator, n: int) -> np.ndarray:
+def heights(rng: Generator, n: int, hours: float = 60) -> np.ndarray:
     intercept, slope = fit(*pairs(rng, n))
-    return intercept + 60 * slope
+    return intercept + hours * slope
 
 
 def braking_slopes(rng: Generator, n: int, wild: bool) -> np.ndarray:
@@ -83,6 +83,11 @@ EXERCISES: dict[str, Exercise] = {
             Mistake(
                 "That is 60 times the slope. Add each resample's intercept.",
                 simulate=lambda rng, n: 60 * slopes(rng, n),
+            ),
+            Mistake(
+                "These are the heights at 40 hours, which are for the comparison. Hand in those "
+                "at 60.",
+                simulate=partial(heights, hours=40),
             ),
         ],
     ),

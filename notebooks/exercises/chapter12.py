@@ -75,6 +75,11 @@ EXERCISES: dict[str, Exercise] = {
                 "Your interval is 1.96 sds each way. Divide the sd by the square root of n.",
                 simulate=lambda rng, n: covered(rng, n, root_n=1),
             ),
+            Mistake(
+                "That is the coverage that the laboratory claims, or that a better number gives. "
+                "Hand in what 1.96 really gives with four values.",
+                simulate=lambda rng, n: rng.random(n) < 0.95,
+            ),
         ],
     ),
     "12.3": Estimate(

@@ -88,6 +88,11 @@ EXERCISES: dict[str, Exercise] = {
                 "That is the default b, which leaves two peaks here. Ask for peaks=1.",
                 value=3 * len(VISITS),
             ),
+            Mistake(
+                "That is n - 1, which is for the comparison. Hand in the b that rosim.tune_peaks "
+                "finds.",
+                value=len(VISITS) - 1,
+            ),
         ],
     ),
     # Both variances grow by 1 + 1/b and the covariance does not. The margin is over five

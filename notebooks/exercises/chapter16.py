@@ -13,6 +13,7 @@ COFFEE, WATER = [19, 14, 31, 17], [12, 15, 9, 18, 11, 16, 13]
 REAL_GAP = 11.76  # pounds, between the money group and the controls
 GAINS = np.array([4, 2, -1, 7, 3, -3, 5, 2, 6, 4])  # new keyboard minus old
 TOTALS = np.array(list(product([-1, 1], repeat=10))) @ GAINS
+SHUFFLED_P = 0.718  # from all 184,756 ways to split the 20 speeds. A learner simulates it.
 ROUNDED = "That looks rounded. Hand in the test's .p_value, not the number that it prints."
 
 
@@ -85,6 +86,12 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Mistake(ROUNDED, value=0.025, within=0),
             Mistake(ROUNDED, value=0.03, within=0),
+            Mistake(
+                "That comes from shuffling all 20 speeds, which forgets who typed which. Flip "
+                "the signs of the ten differences.",
+                value=SHUFFLED_P,
+                within=0.06,
+            ),
         ],
     ),
     "16.3": Estimate(

@@ -123,6 +123,11 @@ EXERCISES: dict[str, Exercise] = {
                 "needs no such step.",
                 value=2 * (TANKS_AS_HIGH + 1) / 71,
             ),
+            Mistake(
+                "That is the smallest p-value that the design could give. Hand in the one for "
+                "these fish.",
+                value=2 / 70,
+            ),
         ],
     ),
     "17.4": Estimate(

@@ -32,11 +32,11 @@ def empty_baskets(rng: Generator, n: int) -> np.ndarray:
     return rng.binomial(30, np.exp(-CATCHES.mean()), n)
 
 
-def car_errors(held_out: bool = True) -> np.ndarray:
+def car_errors(held_out: bool = True, power: float = 1) -> np.ndarray:
     speed, distance = datasets.load("cars")[["speed", "distance"]].to_numpy().T
     others = np.array([np.delete(np.arange(50), i) for i in range(50)])
     rows = others if held_out else np.arange(50)
-    return distance - height(speed[rows], distance[rows], speed)
+    return distance - height(speed[rows], distance[rows] ** power, speed) ** (1 / power)
 
 
 def mean_demand(rng: Generator, n: int, doubt: float = 10, p_rain: float = 0.3) -> np.ndarray:
@@ -110,6 +110,11 @@ EXERCISES: dict[str, Exercise] = {
             Mistake(
                 "That is the root of the mean squared miss. Average the misses without squaring.",
                 value=lambda: np.sqrt((car_errors() ** 2).mean()),
+            ),
+            Mistake(
+                "That is the square-root model's miss, which is for the comparison. Hand in the "
+                "straight line's.",
+                value=lambda: np.abs(car_errors(power=0.5)).mean(),
             ),
         ],
     ),

@@ -84,5 +84,8 @@ NAMED = {
         "fraternal twins share a sex": "That is the share among all twins",
         "two girls given identical": "That is the share of identical twins",
     },
-    "2.4": {"one size for all years": "Every year here is"},
+    "2.4": {
+        "one size for all years": "Every year here is",
+        "no twins": "These years have no twins. Hand",
+    },
 }

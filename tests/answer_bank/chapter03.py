@@ -70,10 +70,12 @@ NAMED = {
         "one claim times 20": "This is one claim times 20",
         "exp of the mean": "The normal draws were averaged before the",
         "the mean claim": "These are average claims",
+        "normal totals": "These totals are normal, as the",
     },
     "3.4": {
         "the total": "These are totals",
         "single waits": "These vary as much as single waits",
         "normal waits": "These are normal",
+        "the last size tried": "These are averages of many waits",
     },
 }

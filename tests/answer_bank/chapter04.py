@@ -85,6 +85,7 @@ NAMED = {
         "mean distance, scaled": "A mean has crept in",
         "distances from the mean": "A mean has crept in",
         "means throughout, unscaled": "A mean has crept in",
+        "the sd": "That is as large as the",
     },
     "4.2": {
         "variances for sds": "rng.normal was given the variances",
@@ -96,5 +97,10 @@ NAMED = {
         "one probability for all runs": "These vary as if the probability were",
         "no binomial step": "This is 200 times the probability",
     },
-    "4.4": {"no scaling": "These are MADs", "the sds": "These are the sds"},
+    "4.4": {
+        "no scaling": "These are MADs",
+        "the sds": "These are the sds",
+        "the spoiled data": "These run a little high",
+        "distances from zero": "These run a little high",
+    },
 }

@@ -92,6 +92,7 @@ NAMED = {
     "7.2": {
         "no intercept": "That is 60 times the slope",
         "two bootstraps": "Your intercepts and slopes come from different",
+        "40 hours": "These are the heights at 40",
     },
     "7.3a": {"wild": "Each row kept its own residual"},
     "7.3b": {

@@ -75,6 +75,7 @@ NAMED = {
     "12.2": {
         "divisor n": "Your sd divides by n",
         "sds for ses": "Your interval is 1.96 sds each way",
+        "the t multiple": "That is the coverage that the",
     },
     "12.3": {
         "final marks": "That is the power with the final",

@@ -91,6 +91,7 @@ NAMED = {
         "the number of peaks": "That is a count of peaks, or the smallest",
         "counts the peaks at n - 1": "That is a count of peaks, or the b",
         "a resolution of 2": "That is a count of peaks, or the b",
+        "n - 1": "That is n - 1, which",
     },
     "14.3": {
         "one seed twice": "That is the sample's own correlation",

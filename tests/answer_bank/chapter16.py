@@ -132,6 +132,7 @@ NAMED = {
         "no ties": "That leaves out the flips",
         "adds one": "That adds 1",
         "rounded": "That looks rounded",
+        "all 20 shuffled": "That comes from shuffling all 20",
     },
     "16.3": {
         "sixes": "That is the p-value for a face",

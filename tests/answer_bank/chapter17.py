@@ -163,6 +163,7 @@ NAMED = {
         "one side": "That is one side only",
         "adds one": "That adds 1",
         "no ties": "That leaves out the real lottery",
+        "the smallest possible": "That is the smallest p-value that",
     },
     "17.4": {
         "of the useless pills": "That is a share of all the pills",

@@ -140,6 +140,7 @@ NAMED = {
         "nothing held out": "That is the miss on the training data",
         "no abs": "Misses over and under have cancelled",
         "root mean square": "That is the root of the mean squared miss",
+        "the root model": "That is the square-root model's miss",
     },
     "18.4": {
         "sells more than was baked": "On busy days you sell more",
