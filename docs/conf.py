@@ -31,7 +31,14 @@ book_address = os.environ.get("ROSIM_BOOK_URL", "")
 book_run = "*"
 
 root_doc = "docs/index"
-include_patterns = ["docs/*.md", "notebooks/**.ipynb", "data/README.md", "CHANGELOG.md"]
+# A new page in docs/ needs no entry here, nor in the contents.
+include_patterns = [
+    "docs/*.md",
+    "notebooks/**.ipynb",
+    "benchmarks/README.md",
+    "data/README.md",
+    "CHANGELOG.md",
+]
 exclude_patterns = [".*", "**/.*", "_build", "build", "rosim-course"]
 
 myst_enable_extensions = ["amsmath", "attrs_block", "dollarmath"]
@@ -63,9 +70,11 @@ html_theme_options = {
     "footer_content_items": [],
     "extra_footer": "Text and code are under the MIT licence. The data keep their own terms.",
 }
-html_sourcelink_suffix = ""
+html_copy_source = html_use_index = html_domain_indices = False
 html_css_files = ["book.css"]
-html_js_files = ["book.js", "search.js"]
+html_js_files = ["book.js"]
+templates_path = ["theme/templates"]
+html_additional_pages = {"search": "find.html"}
 html_extra_path = ["theme/root"]
 
 # Project Jupyter's package of MathJax is copied into the book, so reading needs no other site.

@@ -15,10 +15,9 @@ ROOT = Path(__file__).parents[1]
 pytest.importorskip("myst_nb", reason="no book tools. Use: uv run --group book pytest")
 sys.path.insert(0, str(ROOT / "docs"))
 
-from book import chapters, contents, downloads, pages, runs, sliders  # noqa: E402
+from book import chapters, contents, downloads, glossary, pages, runs, search, sliders  # noqa: E402
 from book.chapters import ConventionError  # noqa: E402
-from book.glossary import glossary  # noqa: E402
-from book.listings import Listing, listings, without_alt_text, without_blanks  # noqa: E402
+from book.listings import without_alt_text, without_blanks  # noqa: E402
 
 TITLE, TERMS = "# 1. Dice", "## New terms\n\n- **die**: a cube."
 EXERCISE = "## Exercises\n\n### Exercise 1.1: Two dice"
@@ -49,16 +48,11 @@ def test_the_courses_notebooks_follow_the_conventions(path):
     assert not chapters.is_chapter(path) or chapters.terms(path)
 
 
-def test_simulation_stays_in_view_and_drawing_is_folded():
-    cell = 'x = rng.random(9)\nbins = 3\nplot.histogram(x, bins=bins)\nrosim.show("Bars.")'
-    drawing = "bins = 3\nplot.histogram(x, bins=bins)\nrosim.show()"
-    assert listings([cell]) == [Listing("x = rng.random(9)", drawing)]
-
-
-def test_a_name_that_the_lesson_needs_later_is_made_in_view():
-    cell = "men = table.men\nplt.plot(men)"
-    assert listings([cell, "men.mean()"])[0].lesson == "men = table.men"
-    assert listings([cell, "plt.hist(men)"])[0].lesson == ""
+def test_a_cell_that_draws_is_folded_in_a_chapter_but_not_in_solutions(chapter):
+    cells = [TITLE, new_code_cell("x = rng.random(9)"), new_code_cell("plot.histogram(x)")]
+    solutions = save(chapter.parent / "solutions" / chapter.name, *cells)
+    for path, tags in {save(chapter, *cells): ["hide-input"], solutions: None}.items():
+        assert [cell.metadata.get("tags") for cell in page(path)[1:]] == [None, tags]
 
 
 @pytest.mark.parametrize(
@@ -74,13 +68,10 @@ def test_alt_text_leaves_the_code(written, shown):
     assert without_alt_text(written) == shown
 
 
-def test_neighbouring_folds_are_joined_and_a_tag_overrules(chapter):
-    shown = new_code_cell("plt.plot(y)", metadata={"tags": ["show-input"]})
-    save(chapter, TITLE, new_code_cell("plt.plot(x)"), new_code_cell("plt.grid()"), shown)
-    assert [(cell.source.split(), cell.metadata.tags) for cell in page(chapter)[1:]] == [
-        (["plt.plot(x)", "plt.grid()"], ["hide-input"]),
-        (["plt.plot(y)"], ["show-input"]),
-    ]
+def test_neighbouring_folds_are_joined(chapter):
+    tagged = new_code_cell("x = 1", metadata={"tags": ["hide-input"]})
+    save(chapter, TITLE, tagged, new_code_cell("plt.plot(x)"))
+    assert [cell.source.split("\n\n\n") for cell in page(chapter)[1:]] == [["x = 1", "plt.plot(x)"]]
 
 
 def test_an_exercise_keeps_what_it_gives():
@@ -121,10 +112,24 @@ def test_a_broken_convention_names_the_notebook_and_the_cause(chapter, cells, ca
 def test_the_glossary_is_in_order_and_has_each_term_once(chapter, tmp_path):
     save(chapter, TITLE, TERMS + "\n- **Zed**, **ace**: last; first.")
     save(chapter.with_name("02_more.ipynb"), TITLE, "## New terms\n\n- **die**: a\n  mould.")
-    text = glossary(tmp_path)
+    text = glossary.directive(tmp_path)
     assert [line for line in text.splitlines() if line.isalpha()] == ["ace", "die", "Zed"]
     assert "a cube. [Chapter 1]" in text
     assert "a mould. [Chapter 2]" in text
+
+
+@pytest.mark.parametrize(
+    ("term", "anchor"), [("standard error (se)", "b"), ("draw", "c"), ("Luck", "terms")]
+)
+def test_a_term_leads_to_the_first_passage_that_stresses_it(term, anchor):
+    stressed = {
+        "a": ["drawing"],
+        "b": ["Standard error"],
+        "c": ["draws"],
+        "terms": ["luck", "draw"],
+    }
+    passages = [search.Passage("prose", at, "", "", words) for at, words in stressed.items()]
+    assert glossary.introduction(term, passages).anchor == anchor
 
 
 def test_the_contents_follow_the_pages(tmp_path):
@@ -195,19 +200,23 @@ def downloaded(chapter, address):
     return [cell.source for cell in nbformat.reads(text, 4).cells]
 
 
-@pytest.mark.parametrize(
-    ("address", "link"),
-    [("https://a.org/b/", "https://a.org/b/data/README.html#x"), ("", "../data/README.md#x")],
-)
-def test_a_downloaded_notebook_gains_one_cell(chapter, address, link):
-    text, _, code = downloaded(chapter, address)
-    assert (text, code) == (f"[Data]({link})", "import rosim")
+def test_a_downloaded_notebook_links_to_the_book(chapter):
+    text, _, code = downloaded(chapter, "https://a.org/b/")
+    assert (text, code) == ("[Data](https://a.org/b/data/README.html#x)", "import rosim")
+
+
+def test_with_no_address_a_downloaded_notebook_says_what_to_upload(chapter):
+    _, note, _, _ = downloaded(chapter, "")
+    front_page = (ROOT / "docs" / "index.md").read_text(encoding="utf-8")
+    for words in ("Run it yourself", "the course's package"):
+        assert words in note
+        assert words in front_page
 
 
 @pytest.mark.parametrize("is_published", [True, False])
 def test_an_old_download_installs_a_later_wheel(chapter, tmp_path, monkeypatch, is_published):
     address = f"{tmp_path.as_uri()}/" if is_published else ""
-    _, cell, _ = downloaded(chapter, address)
+    cell = downloaded(chapter, address)[-2]
     (tmp_path / "downloads").mkdir()
     downloads.write_requirements(tmp_path, address, "7")
     wheel = (tmp_path / "downloads" if is_published else tmp_path) / downloads.wheel_name("7")
@@ -224,10 +233,13 @@ def test_an_old_download_installs_a_later_wheel(chapter, tmp_path, monkeypatch, 
 
 
 def test_the_set_up_cell_is_silent_unless_it_fails(chapter, tmp_path, monkeypatch, capfd):
-    _, cell, _ = downloaded(chapter, "")
+    cell = downloaded(chapter, "")[-2]
     exec(cell, {})
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(FileNotFoundError, match="Upload the course's package"):
+        exec(cell, {})
+    (tmp_path / "rosim-damaged.whl").touch()
     with pytest.raises(RuntimeError, match=r"Could not install .*rosim-.*\n.+"):
         exec(cell, {})
     assert capfd.readouterr() == ("", "")

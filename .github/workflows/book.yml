@@ -26,14 +26,14 @@ jobs:
         with:
           python-version: "3.13"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: python -m pip install --quiet --upgrade --target .uv uv
       - name: Download the survey that chapter 6 needs
         run: .uv/bin/uv run --locked python -c "import rosim; rosim.datasets.path('earnings')"
       - run: .uv/bin/uv run --locked --group book sphinx-build -W -c docs . _build/book
         env:
           ROSIM_BOOK_URL: ${{ steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/book
 
@@ -48,4 +48,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -4,20 +4,29 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
-from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from book import chapters, contents, downloads, examples, figures, pages, runs, search, sliders
-from book.glossary import glossary
+from book import (
+    chapters,
+    contents,
+    downloads,
+    examples,
+    figures,
+    glossary,
+    pages,
+    runs,
+    search,
+    sliders,
+)
 from rosim._base.files import write_whole
 from rosim.cli.decks import player
 from rosim.cli.decks.deck import write_deck
 from rosim.datasets import local_earnings
 
-FRONT_PAGE, GLOSSARY = "docs/index", "docs/glossary"
+FRONT_PAGE = "docs/index"
 FRONT_CHAPTER = 5
 
 
@@ -25,14 +34,16 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("book_address", "", "")
     app.add_config_value("book_run", "*", "env")
     app.add_config_value("book_tools", "", "env")
-    app.add_search_language(search.English)
     app.connect("config-inited", configure)
-    app.connect("env-get-outdated", lambda *_: [FRONT_PAGE, GLOSSARY])
+    app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
+    app.connect("env-get-outdated", lambda *_: [FRONT_PAGE, glossary.PAGE])
     app.connect("env-before-read-docs", run_chapters)
     app.connect("source-read", write_page)
     app.connect("autodoc-process-docstring", examples.add_imports)
-    app.connect("doctree-read", number_passages)
-    app.connect("build-finished", write_downloads)
+    app.connect("doctree-read", search.collect)
+    app.connect("doctree-resolved", glossary.lead_to_passages)
+    app.connect("html-page-context", contents.lead_on_from_solutions)
+    app.connect("build-finished", finish)
     return {"parallel_read_safe": False}
 
 
@@ -57,7 +68,7 @@ def run_of(app: Sphinx, path: Path) -> NotebookNode | None:
 def run_chapters(app: Sphinx, _env: BuildEnvironment, names: list[str]) -> None:
     """Fill the cache two chapters at a time, since pages are read one by one."""
     paths = [Path(app.srcdir) / f"{name}.ipynb" for name in names if name.startswith("notebooks/")]
-    glossary(Path(app.srcdir))  # News of a broken convention should not wait for the runs.
+    glossary.directive(Path(app.srcdir))  # Report a broken convention before the slow runs.
     for path in paths:
         pages.for_the_web(chapters.read(path), path, has_deck=False)
     with ThreadPoolExecutor(2) as pool:
@@ -69,8 +80,8 @@ def write_page(app: Sphinx, name: str, source: list[str]) -> None:
     root = Path(app.srcdir)
     if name.startswith("notebooks/"):
         source[0] = notebook_page(app, root / f"{name}.ipynb")
-    elif name == GLOSSARY:
-        source[0] = source[0].replace("<!-- terms -->", glossary(root))
+    elif name == glossary.PAGE:
+        source[0] = source[0].replace("<!-- terms -->", glossary.directive(root))
     elif name == FRONT_PAGE:
         source[0] = front_page(app, source[0])
 
@@ -100,25 +111,24 @@ def front_page(app: Sphinx, text: str) -> str:
     path = next(p for p in chapters.find_chapters(root) if chapters.number(p) == FRONT_CHAPTER)
     slider = sliders.first_process(with_pictures(app, path, run_of(app, path)), path)
     text = contents.with_every_page(text, root / "docs")
+    text = text.replace("{hosted}", downloads.HOSTED[bool(app.config.book_address)])
     text = text.replace("{wheel}", downloads.wheel_name(app.config.release))
     return text.replace("<!-- slider -->", f"```{{raw}} html\n{slider}\n```")
 
 
-def number_passages(app: Sphinx, doctree: nodes.document) -> None:
-    """Give each paragraph and piece of code an address, for a search hit to lead to."""
-    passages = doctree.findall(lambda node: isinstance(node, nodes.paragraph | nodes.literal_block))
-    for place, passage in enumerate(passages):
-        passage["ids"] = passage["ids"] or [f"passage-{place}"]
+def finish(app: Sphinx, error: Exception | None) -> None:
+    if not error:
+        search.write_index(app)
+        write_downloads(app)
 
 
-def write_downloads(app: Sphinx, error: Exception | None) -> None:
-    if error:
-        return
+def write_downloads(app: Sphinx) -> None:
     root, book = Path(app.srcdir), Path(app.outdir)
     downloads.write_course(root, book / "downloads")
     address = app.config.book_address and app.config.book_address.rstrip("/") + "/"
     downloads.write_requirements(book, address, app.config.release)
     for name in app.env.found_docs:
         if name.startswith("notebooks/"):
-            text = downloads.standalone(root / f"{name}.ipynb", root, address)
-            write_whole(book / "_sources" / f"{name}.ipynb", text)
+            path = root / f"{name}.ipynb"
+            text = downloads.standalone(path, root, address)
+            write_whole(book / downloads.place_of(path), text)

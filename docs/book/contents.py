@@ -1,7 +1,10 @@
-"""The contents follow the pages that are in docs/."""
+"""The order of the pages."""
 
 import re
 from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
 
 OTHERS = "% Any other page of docs/ goes here."
 TOCTREE = re.compile(r"^```\{toctree\}.*?^```", re.MULTILINE | re.DOTALL)
@@ -17,3 +20,13 @@ def with_every_page(index: str, docs: Path) -> str:
         return PAGE.sub(lambda entry: entry[0] if entry[1] in pages else "", tree[0])
 
     return TOCTREE.sub(prune, index).replace(OTHERS, "\n".join(sorted(pages - listed)))
+
+
+def lead_on_from_solutions(app: Sphinx, name: str, _template: str, context: Any, _tree: Any):
+    """Under a page of solutions, Previous is its chapter and Next is what follows that chapter."""
+    if name.startswith("notebooks/solutions/"):
+        chapter = name.replace("solutions/", "")
+        _, _, following = app.builder.relations[chapter]
+        for way, page in {"prev": chapter, "next": following}.items():
+            link = app.builder.get_relative_uri(name, page)
+            context[way] = {"link": link, "title": app.env.titles[page].astext()}

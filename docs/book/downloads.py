@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from book import chapters
 from rosim import datasets
@@ -20,19 +21,19 @@ PROJECT = """
     README.md CHANGELOG.md CITATION.cff LICENSE* pyproject.toml uv.lock environment.yml
     conftest.py .gitattributes .gitignore .ci/**/* .github/workflows/*.yml data/README.md data/*.py
     data/*.txt notebooks/*.ipynb notebooks/coursework/*.ipynb notebooks/solutions/*.ipynb
-    notebooks/*.py notebooks/exercises/*.py benchmarks/**/*.py scripts/* docs/*.md docs/*.py
-    docs/*.gif docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
+    notebooks/*.py notebooks/exercises/*.py benchmarks/**/*.py benchmarks/README.md scripts/*
+    docs/*.md docs/*.py docs/*.gif docs/*.png docs/book/*.py docs/theme/**/* rosim/**/* tests/**/*
 """.split()  # noqa: SIM905
 SURVEY = "earnings"
 
 # Not %pip, which prints in the first run only, so that `rosim verify` would find a difference.
 SET_UP = """\
-# In a hosted service such as Colab, this cell installs the course's package.{upload}
+# In a hosted service such as Colab, this cell installs the course's package.
 import importlib.util
 import subprocess
 import sys
 {imports}
-if importlib.util.find_spec("rosim") is None:
+if importlib.util.find_spec("rosim") is None:{check}
     command = [sys.executable, "-m", "pip", "install", {source}]
     pip = subprocess.run(command, capture_output=True, text=True)
     if pip.returncode:
@@ -40,9 +41,27 @@ if importlib.util.find_spec("rosim") is None:
 # A notebook names no version, since it is kept for longer than the book keeps a wheel.
 REQUIREMENTS = "downloads/requirements.txt"
 UPLOADED = {
-    "upload": "\n# First upload the wheel, from the book's front page, beside this notebook.",
     "imports": "from glob import glob\n",
-    "source": 'max(glob("rosim-*.whl"), default="./rosim-VERSION-py3-none-any.whl")',
+    "check": """
+    wheels = glob("rosim-*.whl")
+    if not wheels:
+        raise FileNotFoundError(
+            "Upload the course's package, as the text above says, and run this cell again. "
+            "It is a file whose name begins with rosim and ends in .whl."
+        )""",
+    "source": "max(wheels)",
+}
+WHAT_TO_UPLOAD = """\
+**In Colab or another hosted service, upload one more file first.** On the front page of the book \
+that this notebook came from, under *Run it yourself*, click *the course's package*. That saves a \
+file whose name begins with `rosim` and ends in `.whl`. Upload it beside this notebook, without \
+unzipping or renaming it. In Colab, click the folder icon on the left and drag the file there.
+
+If you have installed the course on your own computer, there is nothing to upload."""
+# The front page's words on the package, by whether the book knows its address.
+HOSTED = {
+    True: "Its first code cell fetches and installs",
+    False: "Beside it, upload one more file, which its first code cell installs:",
 }
 
 
@@ -82,6 +101,12 @@ def write_requirements(book: Path, address: str, version: str) -> None:
     write_whole(book / REQUIREMENTS, urljoin(address, f"downloads/{wheel_name(version)}") + "\n")
 
 
+def place_of(notebook: Path) -> str:
+    """Where the book keeps a notebook's download. Solutions share their chapter's file name."""
+    ending = "_solutions" if notebook.parent.name == "solutions" else ""
+    return f"downloads/{notebook.stem}{ending}.ipynb"
+
+
 def standalone(path: Path, root: Path, address: str) -> str:
     """A notebook that works away from the course's folder, given the book's address.
 
@@ -90,7 +115,7 @@ def standalone(path: Path, root: Path, address: str) -> str:
     notebook = chapters.read(path)
     if address:
         page = urljoin(address, path.relative_to(root).as_posix())
-        code = SET_UP.format(upload="", imports="", source=f'"-r", "{address}{REQUIREMENTS}"')
+        code = SET_UP.format(check="", imports="", source=f'"-r", "{address}{REQUIREMENTS}"')
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = _linked_to_the_book(cell.source, page)
@@ -98,7 +123,9 @@ def standalone(path: Path, root: Path, address: str) -> str:
         code = SET_UP.format(**UPLOADED)
     first = next(i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code")
     skip = {"slideshow": {"slide_type": "skip"}}
-    notebook.cells.insert(first, nbformat.v4.new_code_cell(code, id="install", metadata=skip))
+    notebook.cells.insert(first, new_code_cell(code, id="install", metadata=skip))
+    if not address:
+        notebook.cells.insert(first, new_markdown_cell(WHAT_TO_UPLOAD, id="upload", metadata=skip))
     return nbformat.writes(notebook) + "\n"
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -10,47 +9,8 @@ DRAWING_NAMES = {"plt", "plot", "ax", "axes", "fig"}
 SLIDERS = ("rosim.slider", "rosim.watch")
 
 
-@dataclass(frozen=True)
-class Listing:
-    """A cell's code in two parts. Run one after the other, they do what the cell does."""
-
-    lesson: str
-    drawing: str = ""
-
-
-def listings(cells: list[str]) -> list[Listing]:
-    """Split each cell. They are read from the last, to know which names the lesson will need."""
-    needed: set[str] = set()
-    found = []
-    for source in reversed(cells):
-        found.append(_split(without_alt_text(source), needed))
-    return found[::-1]
-
-
-def _split(source: str, needed: set[str]) -> Listing:
-    """In a cell that draws, the lesson ends with the last statement before the drawing that
-    simulates, prints or makes something for later lessons. The rest only serves the figure."""
-    statements = _parse(source).body
-    end = next((i for i, each in enumerate(statements) if _draws(each)), None)
-    if end is not None:
-        while end and not _teaches(statements[end - 1], needed):
-            end -= 1
-    for statement in reversed(statements[:end]):
-        needed -= _bound(statement)
-        needed |= _names(statement, ast.Load) - _local(statement)
-    if end is None:
-        return Listing(source)
-    lines, cut = source.splitlines(), statements[end - 1].end_lineno if end else 0
-    return Listing("\n".join(lines[:cut]), "\n".join(lines[cut:]).strip("\n"))
-
-
-def _draws(statement: ast.stmt) -> bool:
-    return bool(_names(statement, ast.Load) & DRAWING_NAMES or _calls(statement, *SLIDERS))
-
-
-def _teaches(statement: ast.stmt, needed: set[str]) -> bool:
-    uses = _names(statement, ast.Load)
-    return bool(uses & {"rng", "rosim", "print"} or _bound(statement) & needed)
+def draws(source: str) -> bool:
+    return bool(_used(_parse(source)) & DRAWING_NAMES or slider_in(source))
 
 
 def without_alt_text(source: str) -> str:
@@ -64,8 +24,9 @@ def without_alt_text(source: str) -> str:
         spans.append((call, f"{ast.unparse(call.func)}({arguments})"))
     source = _replace(source, spans)
     tree = _parse(source)
-    if spans and "alt" not in _names(tree, ast.Load):
-        return _without(source, [each for each in tree.body if _bound(each) == {"alt"}])
+    if spans and "alt" not in _used(tree):
+        setting = [each for each in tree.body if ast.unparse(each).startswith("alt = ")]
+        return _without(source, setting)
     return source
 
 
@@ -99,21 +60,9 @@ def _calls(node: ast.AST, *functions: str) -> list[ast.Call]:
     return [call for call in calls if ast.unparse(call.func) in functions]
 
 
-def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
+def _used(node: ast.AST) -> set[str]:
     names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, use)}
-
-
-def _bound(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef):
-        return {statement.name}
-    return _names(statement, ast.Store)
-
-
-def _local(statement: ast.stmt) -> set[str]:
-    if not isinstance(statement, ast.FunctionDef):
-        return set()
-    return _names(statement, ast.Store) | {argument.arg for argument in statement.args.args}
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
 def _replace(source: str, spans: list[tuple[ast.Call, str]]) -> str:

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_markdown_cell
 
-from book import chapters, listings
+from book import chapters, downloads, listings
 from book.chapters import ConventionError
 
 # A sentence that tells a learner to fill a blank, which the book does not show.
@@ -47,20 +47,13 @@ def _drop_blanks(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
 
 
 def _fold_drawing(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
-    """A cell that both teaches and draws becomes two. A tag on the cell overrules that."""
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    parts, folded = iter(listings.listings([cell.source for cell in code])), []
+    """In a chapter, a cell that draws is folded. In solutions, all the code is the answer."""
     for cell in cells:
         if cell.cell_type == "code":
-            listing, tags = next(parts), cell.metadata.setdefault("tags", [])
-            if not listing.drawing or {"show-input", "hide-input"} & set(tags):
-                cell.source = listings.without_alt_text(cell.source)
-            else:
-                folded += [new_code_cell(listing.lesson)] if listing.lesson else []
-                cell.source = listing.drawing
-                tags.append("hide-input")
-        folded.append(cell)
-    return folded
+            if chapters.is_chapter(path) and listings.draws(cell.source):
+                cell.metadata.setdefault("tags", []).append("hide-input")
+            cell.source = listings.without_alt_text(cell.source)
+    return cells
 
 
 def _join_folds(cells: list[NotebookNode], path: Path) -> list[NotebookNode]:
@@ -115,9 +108,9 @@ def _add_links_under_title(first: NotebookNode, path: Path, has_deck: bool) -> N
     title, _, rest = first.source.partition("\n")
     if first.cell_type != "markdown" or not title.startswith("# "):
         raise ConventionError(f"{path}: begin the notebook with its title, as in '# 2. Twins'.")
-    folder, up = ("", "") if chapters.is_chapter(path) else (f"{path.parent.name}/", "../")
+    up = "" if chapters.is_chapter(path) else "../"
     links = [
-        f'<a href="{up}../_sources/notebooks/{folder}{path.name}" download>Download notebook</a>',
+        f'<a href="{up}../{downloads.place_of(path)}" download>Download notebook</a>',
         f"[How to run it]({up}{RUN_IT})",
     ]
     if has_deck:

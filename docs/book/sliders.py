@@ -9,9 +9,10 @@ from book import listings
 from book.chapters import ConventionError
 from rosim.cli.decks import player
 from rosim.cli.ipynb import lacks_earnings
+from rosim.course.notebook.sliders import RUN_THE_CELL
 
 PHONE = "(max-width: 600px)"
-STILL = "<p><em>This slider moves only in the notebook, as the book could not run it.</em></p>"
+STILL = "This slider moves only in the notebook, as the book could not run it."
 
 
 def pictures_of(cell: NotebookNode) -> list[dict]:
@@ -30,7 +31,9 @@ def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, 
         if cell.cell_type != "code" or not listings.slider_in(cell.source):
             continue
         if run is None or lacks_earnings(path):
-            cell.outputs.append(_shown(STILL))
+            for output in cell.outputs:
+                if html := output.get("data", {}).get("text/html"):
+                    output.data["text/html"] = html.replace(RUN_THE_CELL, STILL)
         elif drawn := pictures_of(run.cells[place]):
             printed = [output for output in cell.outputs if "<img" not in str(output)]
             cell.outputs = printed + [_shown(player.as_player(p, url, PHONE)) for p in drawn]

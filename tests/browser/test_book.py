@@ -1,7 +1,7 @@
 """The web book, read in a browser.
 
-The tests build a draft, in which only one chapter is run. To test a book that is already built,
-name its folder in ROSIM_BUILT_BOOK.
+The tests build a draft, in which only one chapter is run, and try a few of its pages on a phone.
+To test every page of a book that is already built, name its folder in ROSIM_BUILT_BOOK.
 """
 
 import functools
@@ -9,6 +9,7 @@ import importlib.util
 import inspect
 import io
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -32,6 +33,7 @@ BUILT = os.environ.get("ROSIM_BUILT_BOOK")
 BOOK = ROOT / (BUILT or "_build/tested-book")
 CHAPTER = "notebooks/01_births.html"
 RUN = "notebooks/05_earnings_bootstrap.html"
+WIDEST_MATHS = (CHAPTER, "notebooks/13_dense_augmentation.html")
 PHONE = {"width": 375, "height": 667}
 
 # The symbols that cannot be seen, even by scrolling the boxes that a finger can scroll.
@@ -148,25 +150,46 @@ def test_a_chapter_leads_to_its_deck(page):
 def test_a_search_hit_quotes_the_passage_and_leads_to_it(page):
     page.goto("search.html?q=christenings")
     hit = page.locator("#search-results li:has(a[href*='notebooks/01_births'])")
-    assert "Arbuthnot wrote up the christenings" in hit.locator(".context").inner_text()
+    assert "Arbuthnot wrote up the christenings" in hit.locator("p").inner_text()
     hit.locator("a").click()
     page.wait_for_url("**/01_births.html#*")
     wait_for_maths(page)
     expect(page.locator("p", has_text="Arbuthnot wrote up")).to_be_in_viewport()
 
 
-def test_a_search_for_p_value_finds_only_pages_that_say_it(page):
-    page.goto("search.html?q=p-values")
-    page.get_by_text("Search finished").wait_for()
-    found = page.locator("#search-results a").evaluate_all("all => all.map(a => a.pathname)")
-    assert "/notebooks/16_could_it_be_chance.html" in found
-    assert all(b"p-value" in (BOOK / path[1:]).read_bytes().lower() for path in found)
+@pytest.mark.parametrize(
+    ("query", "held", "first"),
+    [
+        ("se", r"\bse\b|_se\b|\bse_", "Glossary › standard error (se)"),
+        ("jackknife", "jackknife", ""),
+        ("np.quantile", r"np\.quantile\b", ""),
+        ("p value", "p[-_ ]value", "Glossary › p-value"),
+        ("P-values", "p[-_ ]value", "Glossary › p-value"),
+        ("earnings median", r"(?=.*earning)(?=.*median)", ""),
+        ("autocorr", "autocorr", "Glossary › autocorrelation"),
+    ],
+)
+def test_every_search_hit_holds_what_was_sought(page, query, held, first):
+    page.goto(f"search.html?q={query}")
+    hits = page.locator("#search-results li").all_inner_texts()
+    assert len(hits) > 1
+    assert hits[0].startswith(first)
+    assert [hit for hit in hits if not re.search(held, hit, re.IGNORECASE | re.DOTALL)] == []
 
 
-def test_the_glossary_leads_to_a_terms_chapter(page):
+def test_every_passage_that_a_search_can_find_has_its_anchor(page):
+    page.goto("search.html")
+    for url, anchors in page.evaluate("PAGES.map(p => [p.url, p.passages.map(x => x[1])])"):
+        held = re.findall(r' id="([^"]+)"', (BOOK / url).read_text(encoding="utf-8"))
+        assert set(anchors) <= set(held), url
+
+
+def test_the_glossary_leads_to_the_passage_that_introduces_a_term(page):
     page.goto("docs/glossary.html")
     page.locator("dt:has-text('Monte Carlo error') + dd a").first.click()
-    page.wait_for_url(f"**/{CHAPTER}")
+    page.wait_for_url(f"**/{CHAPTER}#*")
+    wait_for_maths(page)
+    expect(page.locator("p", has_text="named after the casino")).to_be_in_viewport()
 
 
 def test_drawing_code_and_hints_are_folded_and_the_lesson_can_be_copied(page):
@@ -192,6 +215,15 @@ def test_an_exercise_leads_to_its_solution_and_back(page):
         page.wait_for_load_state()
         expect(page.get_by_role("heading", name="Exercise 1.2")).to_be_in_viewport()
         assert ("solutions/" in page.url) == link.startswith("Solution")
+
+
+def test_solutions_download_under_their_own_name_and_lead_to_the_next_chapter(page):
+    page.goto("notebooks/solutions/01_births.html")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Download notebook").click()
+    assert saved.value.suggested_filename == "01_births_solutions.ipynb"
+    assert nbformat.read(saved.value.path(), 4).cells[0].source.startswith("# Solutions")
+    assert page.locator("a.right-next").get_attribute("href") == "../02_twins.html"
 
 
 def test_maths_is_typeset_and_sits_on_the_line(page):
@@ -267,17 +299,24 @@ def test_the_reference_has_every_public_name(page):
 
 def test_the_references_examples_run_as_copied(page):
     page.goto("docs/api.html")
-    buttons = page.locator(".doctest .copybtn").all()
-    assert len(buttons) > 10
-    for button in buttons:
-        button.dispatch_event("click")
-        exec(page.evaluate("navigator.clipboard.readText()"), {})
+    examples = page.locator(".doctest .copybtn").evaluate_all("""async buttons => {
+        const copied = [];
+        for (const button of buttons) {
+            button.click();
+            copied.push(await navigator.clipboard.readText());
+        }
+        return copied;
+    }""")
+    assert len(set(examples)) > 10
+    for example in examples:
+        exec(example, {})
 
 
 def test_every_page_fits_a_phone_and_each_equation_can_be_reached(page):
     page.set_viewport_size(PHONE)
     solutions = with_equations("notebooks/*/*.html")
-    for path in [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html"), *solutions]:
+    every = [*BOOK.glob("notebooks/*.html"), *BOOK.glob("docs/*.html"), *solutions]
+    for path in every if BUILT else [BOOK / name for name in (*WIDEST_MATHS, "docs/api.html")]:
         page.goto(path.relative_to(BOOK).as_posix())
         wait_for_maths(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path.name
@@ -288,7 +327,7 @@ def test_every_page_fits_a_phone_and_each_equation_can_be_reached(page):
 def test_on_a_phone_a_figure_enlarges(page):
     page.set_viewport_size(PHONE)
     page.goto(CHAPTER)
-    page.locator(".cell_output img").first.click()
+    page.get_by_role("button", name="Enlarge").first.click()
     assert page.locator("dialog[open] img").bounding_box()["width"] >= 2 * PHONE["width"]
     page.get_by_role("button", name="Close", exact=True).click()
     expect(page.locator("dialog[open]")).to_have_count(0)
@@ -303,6 +342,20 @@ def test_on_a_phone_messages_wrap_and_tables_keep_their_type(page):
     assert 14 <= page.locator("article td").evaluate_all(size) < 20
     sentence = page.locator("table.table td p").first
     assert sentence.bounding_box()["width"] > 100
+
+
+def test_on_a_phone_a_table_says_that_it_scrolls_and_the_copy_button_covers_no_code(page):
+    page.goto("notebooks/15_your_own_data.html")
+    hints = page.locator("p.scrolls:visible")
+    expect(hints).to_have_count(0)
+    page.set_viewport_size(PHONE)
+    expect(hints).not_to_have_count(0)
+    gaps = page.locator(".copybtn:visible").evaluate_all("""buttons => buttons.map(button => {
+        const code = document.createRange();
+        code.selectNodeContents(button.parentElement.querySelector("pre"));
+        return code.getBoundingClientRect().top - button.getBoundingClientRect().bottom;
+    })""")
+    assert min(gaps) >= 0
 
 
 def test_on_a_phone_the_contents_close_after_a_choice(page):
@@ -328,7 +381,7 @@ def test_sliders_search_and_equations_work_in_firefox(need, site):
         page.goto(site + "search.html?q=christenings")
         page.wait_for_function("!!document.querySelector('a[href*=\"01_births.html#passage\"]')")
 
-        for path in (CHAPTER, "notebooks/13_dense_augmentation.html"):  # They have the widest.
+        for path in WIDEST_MATHS:
             page.goto(site + path)
             wait_for_maths(page)
             assert page.evaluate(HIDDEN_SYMBOLS) == [], path

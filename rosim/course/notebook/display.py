@@ -23,7 +23,10 @@ from rosim.course.notebook.messages import mention_other_numpy, show_error
 
 
 def setup() -> None:
-    """Give this notebook the course's look: its figure style, short numbers and short errors."""
+    """Give this notebook the course's look: its figure style, short numbers and short errors.
+
+    rosim's own errors show only your line and the message. `%xmode Verbose` shows the rest.
+    """
     shell: Any = get_ipython()
     if hasattr(shell, "kernel"):
         # Starting the inline backend resets the formatters and the style, so it goes first.

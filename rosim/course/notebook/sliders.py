@@ -58,7 +58,8 @@ def slider(
     of the first picture unless `draw` sets them. A saved notebook holds that first picture.
 
     The notebook's names keep, for the slider, the values that they had when it was made. To
-    make it follow a name that you have assigned again, run its cell again.
+    make it follow a name that you have assigned again, run its cell again. Arrays and tables are
+    not copied, so it does see a change that is made inside one.
     """
     check_function(draw, "draw", "slider(births, n_births=[100, 400])")
     if not choices:
