@@ -74,9 +74,7 @@ def main():
         for k in range(1, len(problem_set.tasks) + 1):
             print(f"  {try_question(problem_set, k, args.ids)[0]}")
         seconds, megabytes = seconds_to_mark(problem_set, args.students)
-        print(
-            f"  {args.students} students marked in {seconds:.1f} s, with {megabytes:.0f} MB of pages"
-        )
+        print(f"  {args.students} students marked in {seconds:.1f} s; pages: {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

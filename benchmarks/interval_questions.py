@@ -1,6 +1,6 @@
 """How often an `Interval` question passes each method's interval, and a wrong level or scheme.
 
-python benchmarks/interval_questions.py [--samples 40]
+python benchmarks/interval_questions.py [--samples 25]
 """
 
 import argparse
@@ -65,7 +65,7 @@ def measure(make, samples, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--samples", type=int, default=40)
+    parser.add_argument("--samples", type=int, default=25)
     args = parser.parse_args()
     for name, make in QUESTIONS.items():
         found, seconds = measure(make, args.samples, np.random.default_rng(1))

@@ -33,13 +33,15 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     statements = _statements(own, source, exercises)
     needed = _needed({"_question"}, statements)
     kept = [statement for statement in statements if _defines(statement) & needed]
+    own_code = [line for line in kept if not line.startswith(("import ", "from ", "_question ="))]
+    shown = sorted(set().union(*map(_defines, own_code)))
     if not own.practice:
-        _refuse_leaks(own, kept, needed, statements)
+        _refuse_leaks(own, shown, needed, statements)
     asks = {"forms": [x.form for x in exercises], "names": own.names, "written": asked(own)}
     opening = OPENING.format(own=own, asks=asks, edition=edition(own))
     code = "\n".join([opening, *map(_packed, own.files), *kept])
     _confirm(own, code)
-    return code, sorted(set().union(*map(_defines, kept)) - {"_question"})
+    return code, shown
 
 
 def edition(own: ProblemSet) -> str:
@@ -137,7 +139,7 @@ def _uses(code: Any) -> set[str]:
     return names
 
 
-def _refuse_leaks(own: ProblemSet, kept: list[str], needed: set[str], every: list[str]) -> None:
+def _refuse_leaks(own: ProblemSet, shown: list[str], needed: set[str], every: list[str]) -> None:
     """Students may get imports, and the single values and functions that no reference uses.
 
     Of a dict or any other object they would get all, and we cannot tell which parts are secret.
@@ -145,8 +147,7 @@ def _refuse_leaks(own: ProblemSet, kept: list[str], needed: set[str], every: lis
     if own.name in bundled_files():
         raise ValueError(f"The package gives verdicts for set {own.name}. Choose another name.")
     secret = _needed(_answer_names(own), every)
-    ours = [line for line in kept if not line.startswith(("import ", "from ", "_question ="))]
-    for name in sorted(set().union(*map(_defines, ours))):
+    for name in shown:
         value = own.tasks[0].reference.__globals__.get(name)
         if name not in needed:
             raise ValueError(f"Students would get {name}. Set it in a statement of its own.")

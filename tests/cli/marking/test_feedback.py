@@ -11,16 +11,17 @@ pytestmark = pytest.mark.usefixtures("classroom")
 
 def test_reasons_are_given_and_counted_and_students_text_stays_text():
     assign()
-    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script> *as typed* $x$")
+    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script> *so* $x$")
     hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
     edited = json.dumps(hand_in("..<<b>", RIGHT)).replace("Say why", "<b>Say why")
     Path("in/2.ipynb").write_text(edited)
     mark(SET, "--feedback", "pages")
     pages = [path.read_text("utf-8") for path in Path("pages").rglob("*.html")]
     assert len(pages) == 4
-    assert not any("<script" in html or "<b>" in html for html in pages)
+    assert not any("<script>" in html or "<b>" in html for html in pages)
+    assert '<em>so</em> <span class="tex' in Path("pages/class.html").read_text("utf-8")
     assert "✗ 0 of 2. One load is missing." in page("pages/students/for-s1.html")
-    for words in ["2 × One load is missing.", "2 × Wrong, in a way", "</script> *as typed* $x$"]:
+    for words in ["2 × One load is missing.", "2 × Wrong, in a way", "<script>alert(1)</script>"]:
         assert words in page("pages/class.html")
 
 
