@@ -17,9 +17,7 @@ dependencies:
   - joblib>=1.4
   - jupyter_client>=8.9
   - jupyterlab>=4.4
-  - markdown-it-py>=3
   - matplotlib-base>=3.10
-  - mdit-py-plugins>=0.4
   - mistune>=3
   - nbclient>=0.10
   - nbformat>=5.10.4
@@ -41,7 +39,6 @@ dependencies:
   - pip
   - pip:
       - arch>=8
-      - latex2mathml>=3.77
       - playwright>=1.50
       - sphinx-mathjax-offline==0.0.2
       - sphinx-revealjs>=3.2,<4

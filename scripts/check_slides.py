@@ -106,7 +106,9 @@ def named(slide):
 
 
 def faults_of_size(slide):
-    if slide["shrunk"] < 1 and slide["smallest"] < SMALLEST_TYPE:
+    if slide["ownShape"]:
+        yield f"{named(slide)} has a figure that cannot take the slide's shape"
+    elif slide["shrunk"] < 1 and slide["smallest"] < SMALLEST_TYPE:
         yield f"{named(slide)} fits only at {slide['shrunk']:.0%} of its size"
     elif slide["outside"] > 1:
         yield f"{named(slide)} runs {slide['outside']:.0f} px off the screen"

@@ -53,7 +53,7 @@ def configure(app: Sphinx, config: Config) -> None:
     app.add_css_file(player.STYLE.name)
     # Sphinx reads every page again when this setting changes.
     root = Path(app.srcdir)
-    tools = runs.digest(root, "docs/book/*.py", "rosim/cli/decks/*")
+    tools = runs.digest(root, "docs/book/*.py", "rosim/cli/decks/*", "rosim/cli/markup.*")
     has_survey = bool(local_earnings(root / "notebooks"))
     config.book_tools = f"{tools} {runs.surroundings(root)} {has_survey}"
 
@@ -99,7 +99,7 @@ def notebook_page(app: Sphinx, path: Path) -> str:
     has_deck = run is not None and chapters.number(path) > 0
     if has_deck:
         write_deck(run, path, decks)
-    elif run is not None:
+    if run is not None:
         sliders.save_pictures(run, decks / f"{path.stem}_files")
     notebook = with_pictures(app, path, run)
     pages.for_the_web(notebook, path, has_deck)

@@ -114,5 +114,6 @@ def _add_links_under_title(first: NotebookNode, path: Path, has_deck: bool) -> N
         f"[How to run it]({up}{RUN_IT})",
     ]
     if has_deck:
-        links.insert(0, f'<a href="../slides/{path.stem}.html">Slides</a>')
+        deck = f'href="../slides/{path.stem}.html"'
+        links[:0] = [f"<a {deck}>Slides</a>", f"<a {deck} download>Download slides</a>"]
     first.source = f"{title}\n\n{{.companions}}\n{' '.join(links)}\n{rest}"

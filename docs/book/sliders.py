@@ -1,5 +1,8 @@
 """Sliders that move with no Python: the pictures of a chapter's run, in the decks' player."""
 
+import base64
+import hashlib
+import shutil
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -17,12 +20,24 @@ STILL = "This slider moves only in the notebook, as the book could not run it."
 
 def pictures_of(cell: NotebookNode) -> list[dict]:
     """The pictures of each slider that the cell showed when it was run."""
-    return [pictures for pictures in player.pictures_of(cell) if pictures["controls"]]
+    bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
+    drawn = [bundle[player.PICTURES] for bundle in bundles if player.PICTURES in bundle]
+    return [pictures for pictures in drawn if pictures["controls"]]
 
 
 def save_pictures(run: NotebookNode, folder: Path) -> None:
-    """For a chapter that has no deck to share them with."""
-    player.save([pictures for cell in run.cells for pictures in pictures_of(cell)], folder)
+    """Write the sliders' pictures, in place of those that an earlier build left."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    frames = [
+        frame for cell in run.cells for drawn in pictures_of(cell) for frame in drawn["frames"]
+    ]
+    for png in (frame[shape] for frame in frames for shape in ("wide", "narrow")):
+        (folder / _name(png)).write_bytes(base64.b64decode(png))
+
+
+def _name(png: str) -> str:
+    return f"rosim-{hashlib.sha256(png.encode()).hexdigest()[:16]}.png"
 
 
 def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, url: str) -> None:
@@ -36,7 +51,8 @@ def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, 
                     output.data["text/html"] = html.replace(RUN_THE_CELL, STILL)
         elif drawn := pictures_of(run.cells[place]):
             printed = [output for output in cell.outputs if "<img" not in str(output)]
-            cell.outputs = printed + [_shown(player.as_player(p, url, PHONE)) for p in drawn]
+            players = [player.as_player(p, lambda png: f"{url}/{_name(png)}", PHONE) for p in drawn]
+            cell.outputs = printed + [_shown(html) for html in players]
         else:
             raise ConventionError(f"{path}: this cell showed no slider:\n{cell.source}")
 

@@ -1,13 +1,14 @@
 """A learner's working folder: which notebooks it gets, and when one may be replaced.
 
 The folder's record holds its choices, and a digest of each notebook as it was handed over.
-docs/commands.md gives the format.
+docs/formats.md gives the format.
 """
 
 import hashlib
 import itertools
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,33 @@ def course() -> list[str]:
     patterns = ("*.ipynb", "solutions/*.ipynb", "coursework/*.ipynb")
     paths = [path for pattern in patterns for path in sorted(COURSE.glob(pattern))]
     return [path.relative_to(COURSE).as_posix() for path in paths]
+
+
+def enclosing(otherwise: Path) -> Path:
+    """The working folder that this command was typed in, at any depth, or else `otherwise`."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if folder == COURSE or (folder / RECORD).exists():
+            return folder
+    return otherwise
+
+
+def chapters(text: str) -> list[int] | str:
+    """The numbers that `--chapters` names, or "all"."""
+    if text == "all":
+        return text
+    last = max(int(name[:2]) for name in course() if name[:2].isdigit())
+    numbers: set[int] = set()
+    for part in text.split(","):
+        span = re.fullmatch(r" *(\d+)(?:-(\d+))? *", part)  # 11, or 0-5
+        if not span or not int(span[1]) <= int(span[2] or span[1]) <= last:
+            raise ValueError(f"For --chapters, give some from 0 to {last}, as in 0-5,11, or all.")
+        numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return sorted(numbers)
+
+
+def is_among(name: str, chosen: list[int] | str) -> bool:
+    """Whether a notebook's name begins with the number of a chosen chapter."""
+    return chosen == "all" or Path(name).name[:2] in {f"{number:02}" for number in chosen}
 
 
 def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
@@ -105,9 +133,7 @@ def _deliberate(metadata: dict[str, Any]) -> Any:
 def _chosen(name: str, record: dict[str, Any]) -> bool:
     if name.startswith("solutions/") and not record["solutions"]:
         return False
-    if name.startswith("coursework/") or record["chapters"] == "all":
-        return True
-    return Path(name).name[:2] in {f"{number:02}" for number in record["chapters"]}
+    return name.startswith("coursework/") or is_among(name, record["chapters"])
 
 
 def _read_record(folder: Path) -> dict[str, Any]:
@@ -124,7 +150,10 @@ def _read_record(folder: Path) -> dict[str, Any]:
     match record:
         case {"version": 1, "chapters": "all" | list(), "solutions": bool(), "given": dict()}:
             return record
-    raise ValueError(f"{path} is damaged, or from a newer rosim. Delete it: no work is lost.")
+    raise ValueError(
+        f"{path} is damaged, or from a newer rosim. Delete it: no work is lost. "
+        f'Then run: rosim lab "{folder}"'
+    )
 
 
 def _save(folder: Path, record: dict[str, Any]) -> None:

@@ -52,6 +52,7 @@ async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start
             notice = task.get_loop().call_later(PATIENCE, logging.getLogger(__name__).warning, slow)
             await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
             notice.cancel()
+        client.set_widgets_metadata()
     except CellExecutionError as error:
         cause = f"{error.ename}: {error.evalue}"
         raise RunFailed(f"This cell fails with {cause}\n\n{quoted(cell)}") from None

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 import shlex
 import sysconfig
 from argparse import Namespace
@@ -11,10 +10,8 @@ from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
-from rosim.cli.folder import course, update
+from rosim.cli.folder import chapters, course, enclosing, update
 from rosim.cli.ipynb import COURSE
-
-CHAPTER_SPAN = re.compile(r" *(\d+)(?:-(\d+))? *")  # 11, or 0-5
 
 
 def run(args: Namespace) -> int:
@@ -23,7 +20,7 @@ def run(args: Namespace) -> int:
         raise NotADirectoryError(f"{folder} is a file. Name a folder for your copy of the course.")
     choices: dict[str, object] = {}
     if args.chapters is not None:
-        choices["chapters"] = "all" if args.chapters == "all" else _chapters(args.chapters)
+        choices["chapters"] = chapters(args.chapters)
     if args.solutions is not None:
         choices["solutions"] = args.solutions
     fresh = _notebooks(args.fresh) if args.fresh else []
@@ -37,17 +34,6 @@ def run(args: Namespace) -> int:
         os.chdir(folder)  # Terminals open here, whatever the root is.
         LabApp.launch_instance([*course_options(folder), *options])
     return 0
-
-
-def _chapters(text: str) -> list[int]:
-    last = max(int(name[:2]) for name in course() if name[:2].isdigit())
-    numbers: set[int] = set()
-    for part in text.split(","):
-        span = CHAPTER_SPAN.fullmatch(part)
-        if not span or not int(span[1]) <= int(span[2] or span[1]) <= last:
-            raise ValueError(f"For --chapters, give some from 0 to {last}, as in 0-5,11, or all.")
-        numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
-    return sorted(numbers)
 
 
 def _notebooks(text: str) -> list[str]:
@@ -71,7 +57,8 @@ def split_folder(words: list[str]) -> tuple[Path, list[str]]:
         raise ValueError(
             f"Give one folder, not {len(folders)}: {folders}. A name with a space needs quotes."
         )
-    return Path(folders[0] if folders else "rosim-course").expanduser().resolve(), options
+    folder = Path(folders[0]) if folders else enclosing(Path("rosim-course"))
+    return folder.expanduser().resolve(), options
 
 
 def course_options(folder: Path) -> list[str]:

@@ -20,7 +20,7 @@ def command(name: str, summary: str, more: str = "") -> argparse.ArgumentParser:
 lab = command("lab", "Open the course in JupyterLab.", "A notebook that you changed is kept.")
 lab.usage = "rosim lab [FOLDER] [options]"
 lab.epilog = (
-    "The course is copied to FOLDER (default: ./rosim-course). "
+    "The course is copied to FOLDER (default: the copy that you are in, or else ./rosim-course). "
     "Other options, such as --no-browser and --port 9000, go to JupyterLab."
 )
 lab.add_argument("--chapters", metavar="0-5,11", help="these only, or all; remembered")
@@ -57,9 +57,11 @@ mark.add_argument("--force", action="store_true", help="mark again, keeping a co
 
 slides = command("slides", "Make decks from notebooks.", "By default, from all the chapters.")
 slides.add_argument("paths", nargs="*", type=Path, metavar="NOTEBOOK", help="or a folder of them")
+slides.add_argument("--chapters", default="all", metavar="1-5,11", help="these only")
 slides.add_argument("--out", type=Path, default="slides", metavar="FOLDER", help="default: slides")
 
-refresh = command("refresh", "Run notebooks and save their outputs.", "By default, ./notebooks.")
+refresh = command("refresh", "Run notebooks and save their outputs.")
+refresh.epilog = "By default, the copy of the course that you are in, or else ./notebooks."
 refresh.add_argument("paths", nargs="*", type=Path, metavar="NOTEBOOK", help="or a folder of them")
 
 

@@ -33,6 +33,16 @@ window.typeset = (async packed => {
       row.replaceWith(plain)
     }
   }
+  function prepare(page) {
+    const labels = new Set()
+    for (const formula of page.math) {
+      // A formula may be on a slide and in its notes, and a label must not be defined twice.
+      formula.math = formula.math.replace(/\\label\{.*?\}/g, x => (labels.has(x) ? "" : (labels.add(x), x)))
+      // JupyterLab's MathJax 4 breaks a line at \\ outside an environment too.
+      const breaks = formula.math.replace(/\\begin\{.*\\end\{/s, "").includes("\\\\")
+      if (breaks && formula.display) formula.math = `\\displaylines{${formula.math}\n}`
+    }
+  }
   const draws = "output/svg" in parts
 
   await new Promise(ready => {
@@ -49,7 +59,10 @@ window.typeset = (async packed => {
         displayMath: [["$$", "$$"], ["\\[", "\\]"], ["\\\\[", "\\\\]"]],
       },
       options: {
-        renderActions: draws ? {} : { typeset: [150, page => [...page.math].forEach(asMathML)] },
+        renderActions: {
+          prepare: [15, prepare], // After formulas are found, and before they are read.
+          ...(draws ? {} : { typeset: [150, page => [...page.math].forEach(asMathML)] }),
+        },
       },
       startup: { pageReady: ready },
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 
 from rosim._base.files import write_whole
+from rosim.cli.folder import enclosing
 from rosim.cli.ipynb import (
     KERNELSPEC,
     NO_EARNINGS,
@@ -20,7 +21,7 @@ from rosim.cli.kernel import execute
 
 def run(args: Namespace) -> int:
     status = 0
-    for path in find_notebooks(args.paths or [Path("notebooks")]):
+    for path in find_notebooks(args.paths or [enclosing(Path("notebooks"))]):
         try:
             print(f"{path}: {refresh(path)}", flush=True)
         except (OSError, ValueError) as error:

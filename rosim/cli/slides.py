@@ -5,15 +5,21 @@ from argparse import Namespace
 from pathlib import Path
 
 from rosim.cli.decks import deck
+from rosim.cli.folder import chapters, enclosing, is_among
 from rosim.cli.ipynb import COURSE, NO_EARNINGS, find_notebooks, lacks_earnings
 
 
 def run(args: Namespace) -> int:
-    status = 0
-    course = Path("rosim-course") if Path("rosim-course").is_dir() else COURSE
-    for path in _notebooks(args.paths or [course]):
+    status, chosen = 0, chapters(args.chapters)
+    course = enclosing(Path("rosim-course") if Path("rosim-course").is_dir() else COURSE)
+    paths = [path for path in _notebooks(args.paths or [course]) if is_among(path.name, chosen)]
+    if not paths:
+        raise ValueError("No such chapter is in the folder. Name a notebook, or other --chapters.")
+    for path in paths:
         try:
-            print(deck.write_deck(deck.run(path), path, args.out), flush=True)
+            made = deck.place_of(path, args.out)
+            deck.write_deck(deck.run(path), path, args.out)
+            print(f"{made} is made from {path}", flush=True)
             if lacks_earnings(path):
                 print(f"  It has the saved pictures and no sliders, because {NO_EARNINGS}.")
         except ValueError as error:

@@ -143,6 +143,9 @@ def test_the_front_page_opens_on_something_to_try(page):
 
 def test_a_chapter_leads_to_its_deck(page):
     page.goto(RUN)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download slides").click()
+    assert download.value.suggested_filename == "05_earnings_bootstrap.html"
     page.locator("article").get_by_role("link", name="Slides", exact=True).click()
     assert "bootstrap" in page.locator(".reveal .present h2").inner_text().lower()
 

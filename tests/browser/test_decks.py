@@ -11,6 +11,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pixels import luminance
 
+from rosim.cli.decks import player
+
 SLIDER = """def line(slope=2, height=0):
     plt.plot([0, 1], [height, height + slope])
 rosim.slider(line, slope=[1, 2, 3], height=[0, 1], alt="A line.")"""
@@ -26,7 +28,10 @@ CELLS = [
     ),
     new_markdown_cell("## Too much"),
     new_code_cell("print('many more words\\n' * 30)"),
+    new_code_cell("rosim.watch(None, lambda rng: rng.random(2), sum, alt='A pile.', rng=1)"),
+    new_markdown_cell("## Wide\n\n$$" + "x + " * 40 + r"y \tag{1}$$"),
 ]
+STEP = "document.querySelector('[data-kind=watch] output').value"
 PICTURE = "document.querySelector('.rosim-player img')"
 
 
@@ -121,15 +126,58 @@ def test_small_type_in_a_figure_is_noticed(page):
 
 def test_a_fraction_is_set_as_one(page):
     check_slides.measure(page, 2)
-    parts = "[...document.querySelector('mfrac').children].map(x => x.getBoundingClientRect().top)"
-    above, below = page.evaluate(parts)
+    parts = "[...document.querySelector('[data-mml-node=mfrac]').children]"
+    above, below, _ = page.evaluate(f"{parts}.map(x => x.getBoundingClientRect().top)")
     assert below > above + 15
 
 
-def test_a_root_sign_does_not_hang_below_the_line(page):
-    check_slides.measure(page, 4)
-    bottom = "document.querySelector('td {}').getBoundingClientRect().bottom".format
-    assert page.evaluate(f"{bottom('msqrt')} - {bottom('mi')}") < 14
+def test_a_wide_formula_shrinks_to_fit(page):
+    slide = check_slides.measure(page, 7)
+    assert slide["shrunk"] < 1
+    assert slide["outside"] <= 0
+
+
+def test_a_clicker_steps_through_a_simulation(page):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return page.evaluate(f"[Reveal.getIndices().h, {STEP}]")
+
+    page.evaluate("Reveal.slide(5)")
+    assert press("PageDown") == [6, "1"]
+    assert press("PageDown", "PageDown", "PageUp") == [6, "2"]
+    assert press("]", "]", "PageDown") == [6, "5"]
+    click(page, "[data-kind=watch] input", 0.99)
+    assert press("PageDown") == [7, "1000"]
+    assert press("PageUp", "PageUp") == [6, "500"]
+
+
+def test_play_stops_when_the_slide_is_left(page):
+    page.evaluate("Reveal.slide(6)")
+    click(page, "[data-kind=watch] button")
+    page.wait_for_function(f"{STEP} === '3'")
+    button = "document.querySelector('[data-kind=watch] button').textContent"
+    assert page.evaluate(button) == "Pause"
+    page.evaluate("Reveal.slide(1)")
+    assert page.evaluate(button) == "Play"
+
+
+def test_play_waits_for_each_picture(browser):
+    frames = [{"alt": "", "wide": name, "narrow": name} for name in "abc"]
+    pictures = {"controls": [("n", "123")], "start": [0], "frames": frames, "kind": "slider"}
+    html = player.as_player(pictures, "http://localhost/{}.png".format, "not all")
+    page, asked = browser.new_page(), []
+    page.clock.install()
+    page.route("**/a.png", lambda route: route.abort())
+    page.route("**/{b,c}.png", lambda route: asked.append(route))
+    page.set_content(f"{html}<script>{player.SCRIPT.read_text('utf-8')}</script>")
+    with page.expect_request("**/b.png"):
+        page.click("button")
+    page.clock.run_for(5000)
+    assert page.inner_text("output") == "2"
+    asked[0].abort()
+    page.wait_for_function("document.querySelector('output').value === '3'")
+    page.close()
 
 
 def test_a_small_table_grows_and_its_words_start_at_the_left(page):
@@ -137,22 +185,36 @@ def test_a_small_table_grows_and_its_words_start_at_the_left(page):
     assert page.evaluate("getComputedStyle(document.querySelector('td')).textAlign") == "left"
 
 
-def test_it_asks_for_no_network_and_only_the_pictures_on_show(browser, deck):
+def test_it_is_one_file_and_asks_for_no_other(browser, deck):
     page, asked = browser.new_page(), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(deck.as_uri() + "#/1")
-    assert {url.split(":")[0] for url in asked} <= {"file", "data"}
-    assert sum(url.endswith(".png") for url in asked) == 2
-    assert luminance(page.locator(".rosim-player img")).std() > 0.03
+    page.wait_for_function("Reveal.isReady()")
+    assert [url for url in asked if not url.startswith("data:")] == [deck.as_uri()]
+    assert list(deck.parent.iterdir()) == [deck]
+    assert luminance(page.locator(".present .rosim-player img")).std() > 0.03
     page.close()
 
 
-def test_the_speaker_sees_the_notes(browser, deck):
+def test_the_speaker_sees_the_notes_and_the_sliders_as_they_are(browser, deck):
     page = check_slides.open_deck(browser, deck, check_slides.SCREENS["16x9"])
     with page.expect_popup() as popup:
         page.keyboard.press("s")
-    popup.value.get_by_text("Say hello.").wait_for()
+    speaker = popup.value
+    speaker.get_by_text("Say hello.").wait_for()
     assert "Say hello." not in page.locator(".present .page").inner_text()
+    copy = speaker.frame_locator("#current-slide iframe")
+    page.keyboard.press("PageDown")
+    page.keyboard.press("]")
+    copy.locator(".present img[alt*='slope = 3']").wait_for()
+    copy.locator(".present input").last.fill("1")
+    page.locator(".present img[alt*='slope = 3, height = 1']").wait_for()
+    page.evaluate("Reveal.slide(6)")
+    page.keyboard.press("]")
+    copy.locator(".present img[alt*='step = 2.']").wait_for()
+    speaker.evaluate("document.activeElement.blur()")
+    speaker.keyboard.press("PageDown")
+    page.locator(".present img[alt*='step = 3.']").wait_for()
     page.close()  # The speaker's view polls for as long as it is open.
 
 
@@ -162,5 +224,6 @@ def test_the_key_for_printing_gives_a_page_for_each_slide(browser, deck):
     page.keyboard.press("Control+p")
     page.wait_for_function("window.printed")
     assert page.evaluate(f"{PICTURE}.currentSrc === {PICTURE}.src"), "the 4:3 picture, stretched"
+    assert page.evaluate(STEP) == "1000"
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 6
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 8

@@ -10,6 +10,8 @@ $$\boldsymbol{\beta} = \binom{n}{k} \sqrt{x} \text{ if x<y} \tag{1}$$
 
 \begin{eqnarray} a &=& \require{cancel}\cancel{b} \label{a} \end{eqnarray}
 
+$$a \\ b \tag{2} \label{b}$$ $$c \tag{2} \label{b}$$
+
 $\href{javascript:alert(1)}{x}$"""
 
 
@@ -23,10 +25,12 @@ def test_formulas_are_drawn_with_no_network(browser, tmp_path, small):
     page.goto(file.as_uri())
     page.evaluate("typeset")
     assert asked == [file.as_uri()]
-    assert page.locator("mjx-container > " + ("math" if small else "svg")).count() == 6
+    assert page.locator("mjx-container > " + ("math" if small else "svg")).count() == 8
     text = page.inner_text("body")
     assert ["\\" in text, text.count("$")] == [False, 3]
     assert page.locator("merror, [data-mjx-error], [fill=red], [mathcolor=red]").count() == 0
     assert page.locator("[href^=javascript]").count() == 0
     assert page.locator("mi:text('ℝ')" if small else "[data-c='211D']").count() == 1
+    rows = page.locator("mtr" if small else "[data-mml-node$=tr]")
+    assert rows.count() == 6  # One for each of three tags, one for eqnarray, and two for the break.
     page.close()

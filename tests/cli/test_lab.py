@@ -75,7 +75,7 @@ def test_jupyters_log_does_not_bury_our_news(launches):
 
 
 def test_the_first_chosen_chapter_is_opened(launches):
-    assert main(["lab", "--no-browser", "--chapters", "5,11", "--no-solutions", "mine"]) == 0
+    assert main(["lab", "--no-browser", "--chapters", "4-5", "--no-solutions", "mine"]) == 0
     assert "--LabApp.default_url=/lab/tree/05_earnings_bootstrap.ipynb" in launches[0]
     assert launches[0][-1] == "--no-browser"
 

@@ -1,22 +1,26 @@
-"""Run a notebook, and write its slides as a page that needs no network."""
+"""Run a notebook, and write its slides as one file that needs no network."""
 
 import base64
 import mimetypes
-import re
+import os
+from collections.abc import Iterator
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
-from urllib.parse import quote, unquote
+from typing import Any
+from urllib.parse import unquote
 
-from nbformat import NotebookNode
+from bs4 import Comment
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 
 from rosim._base.files import write_whole
-from rosim.cli.decks import player
+from rosim.cli.decks import player, render
 from rosim.cli.decks.outline import Outline
-from rosim.cli.ipynb import lacks_earnings, load
+from rosim.cli.ipynb import WIDGET_VIEW, lacks_earnings, load
 from rosim.cli.kernel import execute
+from rosim.cli.markup import tex_script
 
 HERE = Path(__file__).parent
 # Importing this package would import Sphinx.
@@ -25,7 +29,8 @@ STYLES = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
 SCRIPTS = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
 SCRIPTS += [HERE / "deck.js"]
 FONTS = REVEAL / "dist/theme/fonts/source-sans-pro"
-NOTEBOOK_LINK = re.compile(r'<a href="[^":]*\.ipynb(?:#[^"]*)?"[^>]*>(.*?)</a>', re.DOTALL)
+# Every release's decks have this, from deck.html.
+SIGNATURE = b"@font-face { font-family: Deck; src: url(data:font/woff;base64,"
 SECTION = (
     '<section class="{kind}"><div class="page"><h2>{headline}</h2><div class="body">{body}</div>'
     '</div><aside class="notes">{notes}</aside></section>'
@@ -39,17 +44,42 @@ def run(path: Path) -> NotebookNode:
         notebook.cells.insert(0, new_code_cell("%load_ext rosim.cli.decks.pictures"))
         execute(notebook, path.parent)
         del notebook.cells[0]
+    widgets = notebook.metadata.get("widgets", {}).get(WIDGET_VIEW.replace("view", "state"))
+    for cell in notebook.cells:
+        if widgets and "outputs" in cell:
+            cell.outputs = list(_opened(cell.outputs, widgets["state"]))
     return notebook
 
 
+def _opened(outputs: list[Any], widgets: dict[str, Any]) -> Iterator[NotebookNode]:
+    """The outputs, with each widget replaced by those that it holds, as `interact`'s figure."""
+    for output in outputs:
+        if view := output.get("data", {}).get(WIDGET_VIEW):
+            state = widgets.get(view["model_id"], {}).get("state", {})
+            for child in state.get("children", []):
+                inner = {"model_id": child.removeprefix("IPY_MODEL_")}
+                yield from _opened([{"data": {WIDGET_VIEW: inner}}], widgets)
+            yield from _opened(state.get("outputs", []), widgets)
+        else:
+            yield from_dict(output)
+
+
+def place_of(path: Path, out: Path) -> Path:
+    """Where the deck of the notebook at `path` goes. Only another deck may be there."""
+    deck = out / f"{path.stem}.html"
+    if deck.exists() and SIGNATURE not in deck.read_bytes():
+        raise ValueError(f"{deck} is not a deck that rosim made. Move it, or choose another --out.")
+    return deck
+
+
 def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
-    """Write NAME.html and its pictures, NAME_files, for the run of the notebook at `path`."""
-    deck, folder = out / f"{path.stem}.html", out / f"{path.stem}_files"
-    outline = Outline(quote(folder.name), escape(path.stem))
+    """Write NAME.html in the folder `out`, for the run of the notebook at `path`."""
+    outline = Outline(escape(path.stem))
     for cell in notebook.cells:
         outline.add_cell(cell)
-    slides = "\n".join(SECTION.format(**vars(slide)) for slide in outline.slides)
-    slides = NOTEBOOK_LINK.sub(r"\1", slides)  # No notebook travels with the deck.
+    tree = render.parsed("\n".join(SECTION.format(**vars(slide)) for slide in outline.slides))
+    _make_whole(tree, path.parent)
+    slides = f"<div hidden>{outline.macros}</div>{tree}"
     fonts = {
         face: _as_url(FONTS / f"source-sans-pro-{face}.woff", "font/woff")
         for face in ("regular", "semibold", "italic")
@@ -58,27 +88,30 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
     scripts = [_as_url(script, "text/javascript;charset=utf-8") for script in SCRIPTS]
     page = Template((HERE / "deck.html").read_text("utf-8")).substitute(
         fonts,
-        title=re.sub("<.*?>", "", outline.slides[0].headline if slides else ""),
+        title=escape(tree.h2.text if tree.h2 else ""),
         style="".join(style.read_text("utf-8") for style in STYLES),
+        slides=slides,
+        tex=tex_script(slides),
         scripts="".join(f'<script src="{script}"></script>\n' for script in scripts),
-        slides=_with_images(slides, path.parent, folder),
     )
     out.mkdir(parents=True, exist_ok=True)
-    player.save([each for cell in notebook.cells for each in player.pictures_of(cell)], folder)
-    write_whole(deck, page)
+    write_whole(deck := place_of(path, out), page)
     return deck
 
 
-def _with_images(html: str, beside: Path, ours: Path) -> str:
-    """Copy into the page each image that lies `beside` the notebook, and is not one of `ours`."""
-    for source in set(re.findall(r' src="([^":]+)"', html)):
-        image = beside / unquote(source)
-        kind = mimetypes.guess_type(image)[0] or ""
-        if kind.startswith("image/") and image.is_file() and image.parent.name != ours.name:
-            html = html.replace(f' src="{source}"', f' src="{_as_url(image, kind)}"')
-        elif image.parent.name != ours.name and not image.exists():
-            print(f"Warning: {image} is missing, so its slide has a gap.")
-    return html
+def _make_whole(tree: Any, beside: Path) -> None:
+    """Copy in the pictures and sounds that lie `beside` the notebook, and drop its comments."""
+    for comment in tree(string=lambda text: isinstance(text, Comment)):
+        comment.extract()
+    for link in tree.select("a[href*='.ipynb']:not([href*=':'])"):  # No notebook travels along.
+        link.unwrap()
+    for tag in tree.select("[src]:not([src^='data:'])"):
+        file = beside / unquote(tag["src"]).partition("?")[0]
+        kind = mimetypes.guess_type(file)[0] or ""
+        if kind.startswith(("image/", "audio/", "video/")) and os.path.isfile(file):
+            tag["src"] = _as_url(file, kind)
+        else:
+            print(f"Warning: {tag['src']} is missing or on the web, so the deck does not hold it.")
 
 
 def _as_url(path: Path, kind: str) -> str:

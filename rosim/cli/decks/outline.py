@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import dataclass, field
-from html import escape
+from typing import Any
 
-from markdown_it.tree import SyntaxTreeNode
 from nbformat import NotebookNode
 
 from rosim.cli.decks import render
+from rosim.cli.markup import DEFINES
 
-# <!-- slide code: Headline, and perhaps lines for the body --> and whatever follows.
-MARK = re.compile(r"<!--\s*slide(?: +(\w+))? *:(.*?)(?:\n(.*?))?-->(.*)", re.S | re.I)
+# The comment <!-- slide code: Headline, and perhaps lines for the body -->
+MARK = re.compile(r"\s*slide(?: +(\w+))? *:([^\n]*)(.*)", re.S | re.I)
+# A formula that draws nothing, since each of its lines defines a macro.
+MACROS = re.compile(rf"\$+(\s*{DEFINES.pattern}.*+)+\s*\$*")
 LEFT_OUT = ("Exercises", "New terms")
-PROSE = ("paragraph", "html_block", "hr")
+TO_LOOK_AT = r"<(audio|blockquote|iframe|img|pre|svg|table|video)\b"
+GUESS = "<strong>Guess first.</strong>"
 MOST_WORDS, MOST_LINES = 45, 8
 
 
@@ -29,16 +32,17 @@ class Slide:
 class Outline:
     """The slides so far. The last one is `waiting` while it has nothing to look at."""
 
-    url: str
     section: str
     slides: list[Slide] = field(default_factory=list)
     waiting: bool = False
     choice: str | None = None
+    macros: str = ""
+    """Every formula that defines one, since its own cell may be in no slide."""
 
     def add_cell(self, cell: NotebookNode) -> None:
         kind = cell.metadata.get("slideshow", {}).get("slide_type")
         if cell.cell_type == "markdown":
-            for block in render.blocks(cell):
+            for block in render.blocks(cell.source, cell.get("attachments", {})):
                 self.add_block(block, kind)
         elif cell.cell_type == "code" and kind not in ("skip", "notes") and self.is_open:
             self.add_code(cell, kind)
@@ -47,46 +51,48 @@ class Outline:
     def is_open(self) -> bool:
         return self.section not in LEFT_OUT
 
-    def add_block(self, block: SyntaxTreeNode, kind: str | None) -> None:
-        text = render.block(block)
-        if block.tag in ("h1", "h2") or (block.type == "heading" and self.is_open):
-            self.section = render.block(block.children[0])
+    def add_block(self, block: Any, kind: str | None) -> None:
+        is_heading = re.fullmatch(r"h\d", str(block.name))
+        if block.name in ("h1", "h2") or (is_heading and self.is_open):
+            self.section = block.decode_contents()
+        for formula in block.select(".tex") if block.name else []:
+            if DEFINES.search(formula.text):
+                self.macros += str(formula)
         if kind == "skip" or not self.is_open:
             return
-        if kind == "notes":
+        text = str(block)
+        if not block.name:
+            if kind != "notes" and (mark := MARK.match(text)):
+                self.add_mark(*mark.groups(""))
+        elif kind == "notes":
             self.note(text)
-        elif block.type == "heading":
-            self.start(Slide(self.section, kind="title" if block.tag == "h1" else "unmarked"))
-        elif block.type == "html_block" and (mark := MARK.match(text.strip())):
-            self.add_mark(*mark.groups(""))
-        elif block.type in ("bullet_list", "ordered_list"):
+        elif is_heading:
+            self.start(Slide(self.section, kind="title" if block.name == "h1" else "unmarked"))
+        elif block.name in ("ul", "ol"):
             for part in render.in_parts(block, MOST_WORDS):
                 self.show(part, kind)
-        elif text.startswith("<blockquote>\n<p><strong>Guess first.</strong>"):
-            self.show(text.replace("<strong>Guess first.</strong>", ""), kind, "Guess first")
-        elif block.type not in PROSE or kind == "fragment" or re.search("<img|<table", text):
+        elif text.startswith(f"<blockquote>\n<p>{GUESS}"):
+            self.show(text.replace(GUESS, ""), kind, "Guess first")
+        elif kind == "fragment" or re.search(TO_LOOK_AT, text):
             self.show(text, kind)
-        elif block.type == "html_block":  # Its closing tag may fall on another slide.
-            self.note(re.sub("<[^>]*>", " ", text))
         else:
-            for formula in re.findall('<math[^>]* display="block".*?</math>', text, re.S):
-                self.show(formula, kind)
+            for formula in block.select(".tex"):
+                stands_alone = "display" in formula["class"] or formula.text == block.text
+                if stands_alone and not MACROS.fullmatch(formula.text):
+                    self.show(str(formula), kind)
             self.note(text)
 
-    def add_mark(self, choice: str, headline: str, body: str, rest: str) -> None:
+    def add_mark(self, choice: str, headline: str, body: str) -> None:
         if choice not in ("", "code", "output"):
             raise ValueError(f"Write 'slide:', 'slide code:' or 'slide output:', not {choice!r}.")
-        slide = Slide(render.inline(headline.strip()), kind="marked")
-        if self.waiting and self.slides[-1].kind == "unmarked":
-            slide.notes = self.slides.pop().notes
-        self.start(slide)
+        (heading,) = render.blocks(f"# {headline}", {})
+        self.start(Slide(heading.decode_contents(), kind="marked"))
         self.choice = choice
-        self.note(render.markdown(rest))
         if body.strip():
-            self.show(render.markdown(body), None)
+            self.show(render.as_html(body), None)
 
     def add_code(self, cell: NotebookNode, kind: str | None) -> None:
-        results = render.results(cell, self.url)
+        results = render.results(cell.outputs)
         is_drawing = "hide-input" in cell.metadata.get("tags", [])
         is_brief = not is_drawing and len(cell.source.splitlines()) <= MOST_LINES
         is_asked_for = self.choice is not None or kind == "fragment"
@@ -100,10 +106,14 @@ class Outline:
             if "<img" in result and "<img" in body:
                 self.show(body, kind, title)
                 title, body, kind = "", "", None
-            title, body = title or escape(its_title), body + result
+            title, body = title or its_title, body + result
         self.show(body, kind, title)
 
     def start(self, slide: Slide) -> None:
+        """A mark takes the place of a bare heading, and the title that of the words before it."""
+        takes_over = slide.kind == "marked" or (slide.kind == "title" and len(self.slides) == 1)
+        if takes_over and self.waiting and self.slides[-1].kind == "unmarked":
+            slide.notes = self.slides.pop().notes
         self.slides.append(slide)
         self.waiting, self.choice = slide.kind != "title", None
 

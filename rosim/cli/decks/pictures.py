@@ -1,4 +1,4 @@
-"""In the kernel that builds a deck: draw every figure and slider again, at a slide's size."""
+"""In the kernel that builds a deck: draw every figure and slider again, for a slide."""
 
 import base64
 import io
@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from IPython.core.formatters import BaseFormatter
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
+from PIL import Image
 
 from rosim.cli.decks.player import PICTURES
 from rosim.course.notebook.fingerprint import caption
@@ -17,7 +19,7 @@ from rosim.course.notebook.sliders import Slider
 
 # deck.css shows these widths at 158 px to the inch, where 11 points are 24 px.
 INCHES, POINTS = {"wide": 7.6, "narrow": 5.7}, 11
-MOST_PICTURES = 500
+PIXELS, MOST_PICTURES = 1600, 500
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -54,20 +56,60 @@ def _of_slider(slider: Slider, shell: Any) -> dict[str, Any]:
     frames = [_frame(slider.figure(at), 3.2) for at in itertools.product(*map(range, counts))]
     for generator, state in zip(generators, states, strict=True):
         generator.bit_generator.state = state
-    controls = list(slider.labels.items())
-    return {"title": "", "controls": controls, "start": slider.start, "frames": frames}
+    return {
+        "title": "",
+        "controls": list(slider.labels.items()),
+        "start": slider.start,
+        "frames": frames,
+        "kind": "watch" if slider.draw.__module__ == "rosim.course.notebook.watch" else "slider",
+    }
 
 
 def _frame(figure: Figure, room: float) -> dict[str, str]:
-    frame = {"alt": str(figure.get_label()) or caption(figure)}
-    height = min(room, 1.2 * figure.get_figheight())
-    figure.set_layout_engine(figure.get_layout_engine() or "tight")
-    for text in figure.findobj(Text):
-        text.set_fontsize(max(POINTS, float(text.get_fontsize())))
+    """The figure in each shape of slide that it can take, and else as the notebook shows it."""
+    # Only a constrained layout, which the course's style sets, can adapt to another shape.
+    can_adapt = isinstance(figure.get_layout_engine(), ConstrainedLayoutEngine)
+    is_tall = figure.get_figheight() > 2 * room
+    frame = _reshaped(figure, room) if can_adapt and not is_tall else {}
+    if len(frame) < len(INCHES):
+        own = _png(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
+        frame = dict.fromkeys(INCHES, own) | frame
+    return frame | {"alt": str(figure.get_label()) or caption(figure)}
+
+
+def _reshaped(figure: Figure, room: float) -> dict[str, str]:
+    """The figure in large type, in each shape in which no label then runs into another."""
+    (width, height), dpi = figure.get_size_inches(), figure.dpi
+    figure.set_dpi(200)  # For measuring the labels too.
+    sizes = {text: float(text.get_fontsize()) for text in figure.findobj(Text)}
+    for text, size in sizes.items():
+        text.set_fontsize(max(POINTS, size))
         text.set_wrap(any(text.get_text() == ax.get_title("left") != "" for ax in figure.axes))
-    for shape, width in INCHES.items():
-        figure.set_size_inches(width, height)
-        file = io.BytesIO()
-        figure.savefig(file, format="png", dpi=200)
-        frame[shape] = base64.b64encode(file.getvalue()).decode()
+    frame = {}
+    for shape, inches in INCHES.items():
+        figure.set_size_inches(inches, min(room, 1.2 * height))
+        png = _png(figure, dpi=figure.dpi)
+        if not _is_crowded(figure):
+            frame[shape] = png
+    figure.set(size_inches=(width, height), dpi=dpi)
+    for text, size in sizes.items():
+        text.set_fontsize(size)
     return frame
+
+
+def _is_crowded(figure: Figure) -> bool:
+    """Whether two labels of an axis overlap. Slanted ones seem to, but do not."""
+    for axis in (axis for ax in figure.axes if ax.axison for axis in (ax.xaxis, ax.yaxis)):
+        labels = [x for x in axis.get_ticklabels() if x.get_text() and x.get_rotation() % 90 == 0]
+        boxes = [label.get_window_extent() for label in labels]
+        if any(box.fully_overlaps(after) for box, after in itertools.pairwise(boxes)):
+            return True
+    return False
+
+
+def _png(figure: Figure, **options: Any) -> str:
+    """In base64. With a palette of 256 colours it is under half the size."""
+    drawn, file = io.BytesIO(), io.BytesIO()
+    figure.savefig(drawn, format="tiff", **options)
+    Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return base64.b64encode(file.getvalue()).decode()

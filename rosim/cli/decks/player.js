@@ -1,10 +1,12 @@
 // Moves each slider that player.py wrote. A picture is fetched only when it is asked for.
+// An "input" event stops Play and shows the sliders' values. Each move sends "rosim-move".
 addEventListener("DOMContentLoaded", () => {
   for (const player of document.querySelectorAll(".rosim-player")) {
     const frames = JSON.parse(player.dataset.frames)
     const inputs = [...player.querySelectorAll("input")]
     const [first, button] = [inputs[0], player.querySelector("button")]
-    let timer = null
+    const image = player.querySelector("img")
+    let playing = null
 
     const show = () => {
       let place = 0
@@ -15,23 +17,26 @@ addEventListener("DOMContentLoaded", () => {
       }
       const { alt, wide, narrow } = frames[place]
       player.querySelector("source").srcset = narrow
-      Object.assign(player.querySelector("img"), { alt, src: wide })
+      Object.assign(image, { alt, src: wide })
+      player.dispatchEvent(new Event("rosim-move", { bubbles: true }))
     }
     const stop = () => {
-      timer = clearInterval(timer)
+      playing = null
       button.textContent = "Play"
     }
-    const step = () => {
-      first.value = (first.valueAsNumber + 1) % (Number(first.max) + 1)
-      show()
-      if (first.value === first.max) stop()
-    }
-    button.addEventListener("click", () => {
-      if (timer) return stop()
-      timer = setInterval(step, 1000)
+    // Each picture stays for a second, from when it has arrived.
+    const play = async () => {
+      const thisPlay = (playing = {})
       button.textContent = "Pause"
-      step()
-    })
+      while (playing === thisPlay) {
+        first.value = (first.valueAsNumber + 1) % (Number(first.max) + 1)
+        show()
+        if (first.value === first.max) return stop()
+        await new Promise(arrived => (image.onload = image.onerror = arrived))
+        await new Promise(seen => setTimeout(seen, 1000))
+      }
+    }
+    button.addEventListener("click", () => (playing ? stop() : play()))
     player.addEventListener("input", () => (stop(), show()))
   }
 })

@@ -1,71 +1,75 @@
-"""A notebook's Markdown, maths, code and results as HTML."""
+"""A notebook's Markdown, code and results as HTML."""
 
+import base64
 import re
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from bs4 import BeautifulSoup, Comment, Tag
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from rosim.cli.decks.player import PICTURES, as_player
+from rosim.cli.markup import markdown
 
 NARROW = "screen and (max-aspect-ratio: 3/2)"
-# What a cell shows when its last line draws: [<matplotlib.lines.Line2D ...>], Text(0.5, 1, "Up").
-LEFT_BY_DRAWING = r"<(matplotlib\.|seaborn\.|Axes|\w+Container object)|^\[?Text\("
+# Of the forms that an output comes in, JupyterLab shows the first in this list. Ours goes before.
+FORMS = (
+    f"{PICTURES} text/html text/markdown text/latex image/svg+xml "
+    "image/bmp image/png image/jpeg image/gif image/webp text/plain"
+).split()
+# What a drawing call returns: [<matplotlib.lines.Line2D ...>], (0.0, 100.0), Text(0.5, 1, "Up").
+LEFT_BY_DRAWING = r"[<(\[{]|Text\(|array\(\[+<"
 
 
-def _maths(latex: str, options: dict[str, Any]) -> str:
-    latex = latex.replace("{aligned}", "{align*}")  # The converter knows only the second.
-    try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception as error:  # Its errors share no class, and carry no message.
-        raise ValueError(f"The formula ${latex}$ cannot be read. Check its braces.") from error
+def parsed(html: str) -> Any:
+    """The HTML as a tree, in which every tag is closed, so that none can reach a later slide."""
+    never_closed = r"(?s)<!--(?!.*?-->).*"  # A browser hides the rest, but this parser would not.
+    return BeautifulSoup(re.sub(never_closed, "", html), "html.parser")
 
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-# A dollar sign beside a space or a digit is money.
-_DOLLARS = {"allow_space": False, "allow_digits": False, "double_inline": True}
-_PARSER.use(dollarmath_plugin, renderer=_maths, **_DOLLARS)
-_PARSER.use(amsmath_plugin, renderer=lambda latex: _maths(latex, {"display_mode": True}))
-markdown, inline = _PARSER.render, _PARSER.renderInline
+def blocks(source: str, attachments: dict[str, Any]) -> list[Any]:
+    """The paragraphs, headings, comments and other blocks of some Markdown, in order."""
+    tree = parsed(markdown(source, trusted=True))
+    for refused in tree.select("script, style"):  # JupyterLab takes them out too.
+        refused.extract()
+    for box in tree.select(":has(h1, h2, h3):not(li, ul, ol, blockquote, table, table *)"):
+        box.unwrap()
+    for image in tree.select("img[src^='attachment:']"):
+        name = unquote(image["src"].removeprefix("attachment:"))
+        for kind, content in attachments.get(name, {}).items():
+            image["src"] = _image_url(kind, content)
+    for listing in tree.select("pre:has(.language-python)"):
+        listing.replace_with(parsed(code(listing.text)))
+    found = [x for x in tree.contents if str(x).strip()]
+    return [x if isinstance(x, Tag | Comment) else x.wrap(tree.new_tag("p")) for x in found]
 
 
-def blocks(cell: NotebookNode) -> list[SyntaxTreeNode]:
-    source = cell.source
-    for name, pasted in cell.get("attachments", {}).items():
-        kind, content = next(iter(pasted.items()))
-        source = source.replace(f"attachment:{name}", f"data:{kind};base64,{content}")
-    return SyntaxTreeNode(_PARSER.parse(source)).children
+def as_html(source: str) -> str:
+    return "".join(str(block) for block in blocks(source, {}) if block.name)
 
 
-def block(node: SyntaxTreeNode) -> str:
-    return _PARSER.renderer.render(node.to_tokens(), _PARSER.options, {})
-
-
-def in_parts(items: SyntaxTreeNode, most_words: int) -> list[str]:
+def in_parts(items: Any, most_words: int) -> list[str]:
     """A list, cut into as few short ones as will do, and then as evenly as it can be."""
     ways = (_cut(items, limit) for limit in range(most_words + 1))
-    parts = min(ways, key=lambda parts: (len(parts), -min(map(len, parts))))
-    return [f"<{items.tag}>{''.join(part)}</{items.tag}>" for part in parts]
+    parts = min(ways, key=lambda parts: (len(parts), -min(map(len, parts), default=0)))
+    return [f"<{items.name}>{''.join(map(str, part))}</{items.name}>" for part in parts]
 
 
-def _cut(items: SyntaxTreeNode, most_words: int) -> list[list[str]]:
-    parts: list[list[str]] = []
-    words = most_words
-    for place, item in enumerate(items.children, int(items.attrs.get("start", 1))):
-        more = sum(len(token.content.split()) for token in item.to_tokens())
+def _cut(items: Any, most_words: int) -> list[list[Tag]]:
+    parts: list[list[Tag]] = []
+    words = 0
+    for place, item in enumerate(items(recursive=False), int(items.get("start", 1))):
+        item["value"] = place
+        more = len(item.text.split())
         if words + more > most_words or not parts:
             parts.append([])
             words = 0
         words += more
-        parts[-1].append(block(item).replace("<li>", f'<li value="{place}">', 1))
+        parts[-1].append(item)
     return parts
 
 
@@ -76,24 +80,57 @@ def code(source: str) -> str:
     return f'<pre class="source">{"".join(f"<div>{line}</div>" for line in lines)}</pre>'
 
 
-def results(cell: NotebookNode, url: str) -> list[tuple[str, str]]:
+def results(outputs: list[NotebookNode]) -> list[tuple[str, str]]:
     """The title, if it has one, and the HTML of each output that is worth showing."""
     found = []
-    for output in cell.outputs:
+    shown = [output.data for output in outputs if output.output_type == "display_data"]
+    drawn = [data.get("text/plain") for data in shown if PICTURES in data]
+    for output in outputs:
         data = output.get("data", {})
-        text = output.text if output.get("name") == "stdout" else data.get("text/plain", "")
-        if PICTURES in data:
-            found.append((data[PICTURES]["title"], as_player(data[PICTURES], url, NARROW)))
-        elif "text/html" in data:
-            found.append(("", f'<div class="result">{data["text/html"]}</div>'))
-        elif "image/png" in data or "image/jpeg" in data:
-            kind = "image/png" if "image/png" in data else "image/jpeg"
-            found.append(("", f'<img alt="{escape(text)}" src="data:{kind};base64,{data[kind]}">'))
-        elif source := data.get("text/markdown") or data.get("text/latex"):
-            found.append(("", markdown(source)))
-        elif text.strip() and not re.search(LEFT_BY_DRAWING, text):
-            # Lines are sized to stay whole, but a lone sentence may wrap.
-            lengths = [len(line) for line in text.splitlines()]
-            columns = f"--columns: {max(lengths) if len(lengths) > 1 else min(*lengths, 44)}"
-            found.append(("", f'<pre class="result" style="{columns}">{escape(text)}</pre>'))
+        text = data.get("text/plain", "")
+        form = next((form for form in FORMS if form in data), "text/plain")
+        if output.output_type == "execute_result" and drawn:
+            is_left_over = form == "text/plain" and re.match(LEFT_BY_DRAWING, text)
+            if is_left_over or text in drawn:  # A cell that ends in `fig` shows it twice.
+                continue
+        if output.get("name") == "stdout":
+            text = output.text
+        elif "ename" in output:  # The cell has the tag raises-exception.
+            text = f"{output.ename}: {output.evalue}"
+        title = escape(data[form]["title"]) if form == PICTURES else ""
+        if html := _output(form, data.get(form, text)):
+            found.append((_with_maths(title), html))
     return found
+
+
+def _output(form: str, content: Any) -> str:
+    if form == PICTURES:
+        return as_player(content, "data:image/png;base64,{}".format, NARROW)
+    if form.startswith("image/"):
+        return f'<img alt="" src="{_image_url(form, content)}">'
+    if form == "text/plain":
+        text = re.sub(r"\x1b\[[\d;]*m", "", content)  # A terminal's colours.
+        # Lines are sized to stay whole, but a lone sentence may wrap.
+        columns = max(map(len, text.split("\n")))
+        if "\n" not in text.strip():
+            columns = min(columns, 44)
+        html = f'<pre class="result" style="--columns: {columns}">{escape(text)}</pre>'
+        return html if text.strip() else ""
+    if form == "text/markdown":
+        return as_html(content)
+    tree = parsed(escape(content) if form == "text/latex" else content)
+    if not tree.text.strip() and not tree.select(":not(style, link, script)"):
+        return ""
+    return f'<div class="result">{_with_maths(str(tree))}</div>'
+
+
+def _with_maths(html: str) -> str:
+    """Let the page look for formulas in this HTML, as JupyterLab does in an output."""
+    return f'<span class="tex output">{html}</span>' if re.search(r"[$\\]", html) else html
+
+
+def _image_url(kind: str, content: str) -> str:
+    """A notebook keeps an image in base64, but may keep an SVG as it is."""
+    if "<" in content:
+        content = base64.b64encode(content.encode()).decode()
+    return f"data:{kind};base64,{content}"

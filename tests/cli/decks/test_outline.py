@@ -1,5 +1,7 @@
 import re
+from pathlib import Path
 
+import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from rosim.cli.decks.outline import Outline
 from rosim.cli.decks.player import PICTURES
+
+CHAPTERS = sorted((Path(__file__).parents[3] / "notebooks").glob("[0-9]*.ipynb"))[1:]
 
 
 def text(source, kind=None):
@@ -25,11 +29,11 @@ def printed(words):
 def figure(title):
     frame = {"alt": "", "wide": "AA==", "narrow": "AA=="}
     pictures = {"title": title, "controls": [], "start": [], "frames": [frame]}
-    return new_output("display_data", {PICTURES: pictures})
+    return new_output("display_data", {PICTURES: pictures, "text/plain": f"<Figure {title}>"})
 
 
 def outline(*cells):
-    found = Outline("files", "Untitled")
+    found = Outline("Untitled")
     for cell in cells:
         found.add_cell(cell)
     return found.slides
@@ -110,24 +114,35 @@ def test_code_results_and_titles_stay_text():
     assert slide.body.count("&lt;") == 3
 
 
-def test_prices_are_not_maths_and_a_box_cannot_break_the_page():
-    first, second = outline(text("From $5 to $10, or $n$.\n\n<div>\n\n- a\n\n## B\n\n</div>"))
-    assert words(first.notes) == "From $5 to $10, or n ."
-    assert "div" not in first.notes + second.notes
-
-
 @pytest.mark.parametrize(
-    ("source", "message"),
-    [("<!-- slide result: A -->", "'slide output:'"), (r"$$\left( a^$$", "formula")],
+    "slip", ["<div>", "</div></section>", r"$\text{ if x<y}$", "<b", "<table>"]
 )
-def test_bad_markup_is_explained(source, message):
-    with pytest.raises(ValueError, match=message):
-        outline(text(source))
+def test_a_slip_cannot_reach_a_later_slide(slip):
+    first, *_, last = outline(text(f"## A\n\n{slip}"), text("## B\n\n- b"))
+    for html in (first.notes, first.body):
+        assert (
+            html.count("<div") == html.count("</div") == html.count("<") // 2 or "div" not in html
+        )
+        assert not re.search("</section|<y|<b$", html)
+    assert (last.headline, words(last.body)) == ("B", "b")
 
 
-def test_aligned_equations_get_a_row_each():
-    (slide,) = outline(text(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$"))
-    assert slide.body.count("<mtr>") == 2
+def test_a_heading_counts_inside_a_box_and_a_style_is_dropped():
+    source = "<center><h1>Title</h1></center>\n\n<style>p {color: red}</style>\n\nHello."
+    assert slides(text(source)) == [("Title", "", "Hello.")]
+
+
+def test_a_wrong_mark_is_explained():
+    with pytest.raises(ValueError, match="'slide output:'"):
+        outline(text("<!-- slide result: A -->"))
+
+
+def test_macros_are_kept_from_any_cell_and_make_no_slide():
+    found = Outline("Untitled")
+    found.add_cell(text(r"$\newcommand{\E}{\mathbb{E}}$", "skip"))
+    found.add_cell(text("$$\n\\def\\a{1}\n\\def\\b{2}\n$$\n\n$$\\def\\c{3}\n\\c + 1$$"))
+    assert re.findall(r"(?:def|command\{)\\(\w)", found.macros) == ["E", "a", "b", "c"]
+    assert [words(slide.body) for slide in found.slides] == [r"$$\def\c{3} \c + 1$$"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +151,7 @@ def test_aligned_equations_get_a_row_each():
 )
 def test_a_displayed_formula_gets_a_slide_with_no_blank_line_before_it(source):
     (slide,) = outline(text(f"## Part\n{source}"))
-    assert slide.body.count("<msup>") == 1
+    assert slide.body.count("x^2") == 1
     assert "It is" in slide.notes
     assert "It is" not in slide.body
 
@@ -154,9 +169,61 @@ def test_a_list_is_cut_evenly(lengths, counts):
         ("array([<Axes: >, <Axes: >], dtype=object)", "FIGURE"),
         ("{'boxes': [<matplotlib.lines.Line2D at 0x1>]}", "FIGURE"),
         ("Text(0.5, 1.0, 'Up')", "FIGURE"),
+        ("(0.0, 100.0)", "FIGURE"),
         ("0.25", "0.25 FIGURE"),
+        ("array([1, 2])", "array([1, 2]) FIGURE"),
     ],
 )
 def test_what_a_drawing_call_returns_is_left_out(value, body):
     returned = new_output("execute_result", {"text/plain": value})
     assert slides(code("x", returned, figure("Up"))) == [("Up", body, "")]
+
+
+def test_a_cell_that_ends_in_its_figure_shows_it_once():
+    returned = new_output("execute_result", figure("Up").data)
+    assert slides(code("fig", returned, figure("Up"))) == [("Up", "FIGURE", "")]
+    assert len(slides(code("old", returned, figure("Down")))) == 2
+
+
+def test_maths_in_a_figures_title_is_drawn():
+    (slide,) = outline(code("x", figure(r"$\mu<1$")))
+    assert slide.headline == r'<span class="tex output">$\mu&lt;1$</span>'
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        ({"text/html": "<i>a</i>", "text/latex": "$b$", "image/png": "QUJD"}, "<i>a</i>"),
+        ({"text/markdown": "*a*", "text/latex": "$b$"}, "<em>a</em>"),
+        ({"text/latex": "$a<b$", "image/png": "QUJD"}, '"tex output">$a&lt;b$'),
+        ({"image/svg+xml": "<svg/>", "image/png": "QUJD"}, "image/svg+xml;base64,PHN2Zy8+"),
+        ({"image/gif": "QUJD"}, "data:image/gif;base64,QUJD"),
+    ],
+)
+def test_an_output_has_the_form_that_jupyterlab_shows(data, shown):
+    (slide,) = outline(code("x", new_output("display_data", data | {"text/plain": "its name"})))
+    assert shown in slide.body
+    assert "its name" not in slide.body
+
+
+def test_an_intended_error_is_shown_and_a_lone_style_is_not():
+    error = new_output("error", ename="KeyError", evalue="\x1b[31m1\x1b[0m", traceback=[])
+    style = new_output("display_data", {"text/html": "<style>h2 {color: red}</style>"})
+    assert slides(code("x", error), code("y", style)) == [("Untitled", "x KeyError: 1", "")]
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_shows_its_question_and_every_guess(path):
+    if path.name.startswith("15"):
+        pytest.xfail("Chapter 15 has no opening slide.")
+    cells = nbformat.read(path, as_version=4).cells
+    found = outline(*cells)
+    assert found[1].kind == "marked"
+    assert "?" in found[1].headline + found[1].body
+    guesses = sum(cell.source.count("> **Guess first.**") for cell in cells)
+    assert sum("Guess first" in slide.headline + slide.body for slide in found) == guesses
+
+
+def test_a_formula_alone_gets_a_slide_and_words_before_the_title_do_not():
+    found = slides(text("By me."), text("# Title\n\nWith $a$:\n\n$b$"))
+    assert found == [("Title", "", "By me. With $a$ :"), ("Title", "$b$", "$b$")]

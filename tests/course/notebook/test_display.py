@@ -6,10 +6,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from markdown_it import MarkdownIt
 from PIL import Image
 
 from rosim._base.digits import short
+from rosim.cli.markup import markdown
 from rosim.course.notebook.display import aligned, as_bundle, table_html
 from rosim.course.notebook.fingerprint import fingerprint
 
@@ -62,7 +62,7 @@ def test_alt_text_stays_text():
 
 
 def test_alt_text_is_one_line_so_that_markdown_keeps_the_picture():
-    page = MarkdownIt().render(as_html(plt.figure(label="First.\n\nSecond.")))
+    page = markdown(as_html(plt.figure(label="First.\n\nSecond.")), trusted=True).strip()
     assert re.fullmatch(r'<img alt="First. +Second."[^>]*>', page)
 
 
