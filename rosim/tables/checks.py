@@ -1,97 +1,97 @@
 """The checks that every table gets: of summary rows, spellings, gaps and stray quotation marks."""
 
-import re
-from collections.abc import Sequence
+from math import nan
 
-import numpy as np
-import pandas as pd
+from pandas import DataFrame, Index, Series
 
 from rosim._base.columns import listed, plural
 from rosim.tables.header import folded
-from rosim.tables.totals import summary_rows
+from rosim.tables.totals import are_certain, summary_rows
 
 
 def usable_rows(
-    cells: pd.DataFrame,
+    cells: DataFrame,
     numbers: list,
     labels: list,
     drop_missing: bool,
     find_totals: bool,
+    exact: bool,
     may_drop: bool = False,
-) -> tuple[pd.DataFrame, dict[str, Sequence]]:
-    """The rows that pass, and those left out, by reason."""
+) -> tuple[DataFrame, list]:
+    """The rows that pass, and in words those that were left out.
+
+    A summary stops the reading, unless it is certain and we `may_drop` it.
+    Labels that are not `exact` must each be spelt in one way.
+    """
     used = numbers + labels
-    table = cells[used + [name for name in cells if name not in used]]
-    gaps = table[table[used].isna().any(axis=1)].isna()
-    if (first := cells.iloc[:, 0]).dtype.kind == "O":  # A line of spaces is an empty row too.
-        gaps[first.name] |= first.loc[gaps.index].astype(str).str.isspace()
-    empty = gaps.index[gaps.all(axis=1)]
-    lacks_numbers = gaps.index[gaps[table.select_dtypes("number").columns].all(axis=1)]
-    # A footnote must not hide the total above it.
-    totals = _totals_in(_without(table, lacks_numbers), may_drop) if find_totals else []
-    table = _without(table, [*empty, *totals])
-    for name in labels:
-        _check_spellings(table[name])
-    gaps = gaps.drop([*empty, *totals], errors="ignore")
-    for name in used:
-        if gaps[name].any() and not drop_missing:
-            rows = gaps.index[gaps[name]]
-            cure = "If a label stands for the rows below it too, fill it down. "
+    gaps = cells.isna()
+    is_empty = gaps.all(axis=1)
+    is_summary = is_empty & False
+    has_value = ~gaps[numbers or labels].all(axis=1)  # A footnote must not hide a total above it.
+    if find_totals and has_value.any():
+        below_empty = is_empty.shift(fill_value=False)[has_value]
+        table = cells.loc[has_value, ~gaps.all()]
+        is_summary[has_value] = _summaries(table, numbers, below_empty, may_drop)
+    is_data = ~is_empty & ~is_summary
+    for name in [] if drop_missing else used:
+        if len(rows := cells.index[is_data & gaps[name]]):
             raise ValueError(
                 f"Column {name!r} has {plural(len(rows), 'missing value')}, in {named(rows)}. "
-                f"{cure if name in labels else ''}To leave such rows out, set drop_missing=True."
+                "If a cell stands for the rows below it too, fill it down. To leave such rows "
+                "out, set drop_missing=True."
             )
-    if len(gaps) == len(table):
+    has_gap = is_data & gaps[used].any(axis=1)
+    table = cells.loc[is_data & ~has_gap, used]
+    if table.empty:
         raise ValueError(f"The table has no rows with values for {listed(used)}.")
-    left_out = {"as empty": empty, "as a total or a mean": totals, "for a gap": gaps.index}
-    return _without(table[used], gaps.index), left_out
+    for name in [] if exact else labels:
+        _check_spellings(table[name])
+    left_out = {"as empty": is_empty, "as a summary": is_summary, "for a gap": has_gap}
+    return table, [
+        f"{named(cells.index[rows])} {why}" for why, rows in left_out.items() if rows.any()
+    ]
 
 
-def check_quotes(table: pd.DataFrame) -> None:
-    """Between two stray quotation marks, pandas reads whole rows as the text of one cell."""
-    for _, column in table.select_dtypes(exclude=["number", "bool"]).items():
-        text = column.dropna().astype(str)
-        for row, cell in text[text.str.contains("\n", regex=False)].items():
-            bare = re.sub("[,;] ", " ", cell)  # Prose puts a space after its commas.
-            per_line = {bare.count(mark) / cell.count("\n") for mark in ",;\t"} - {0}
-            if table.shape[1] - 1 in per_line and re.search(r"\d", cell):
-                raise ValueError(f"Row {row} swallows others. Remove its stray quotation mark.")
+def _summaries(table: DataFrame, numbers: list, below_empty: Series, may_drop: bool) -> Series:
+    """The rows that are certainly summaries. It stops at those that may be."""
+    x = table[numbers[0]] if numbers else below_empty * nan
+    rows = summary_rows(table, x, below_empty)
+    if not rows.any():
+        return rows
+    # Numbers outside the first column do not name a row.
+    cells = table.loc[rows, [table.columns[0], *table.select_dtypes(exclude="number")]]
+    names = cells.astype(object).bfill(axis=1).iloc[:, 0].fillna("")
+    if may_drop and are_certain(names, x, rows):
+        return rows
+    skip = f", or pass skip_rows={names.index[:60].tolist()}" if may_drop else ""
+    raise ValueError(
+        f"There may be a total, a mean or the like in {named(names.index, 60)} "
+        f"({listed(name or 'no name' for name in names)}). Delete every such row{skip}. If every "
+        "row is an observation, pass find_totals=False."
+    )
 
 
-def named(rows: Sequence, most: int = 5) -> str:
-    more = f" and {len(rows) - most:,} more" if len(rows) > most else ""
-    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows[:most], most)}{more}"
-
-
-def _without(table: pd.DataFrame, rows: Sequence) -> pd.DataFrame:
-    if len(rows) == 0:
-        return table
-    keep = np.ones(len(table), bool)
-    keep[table.index.get_indexer(rows)] = False
-    return table[keep]
-
-
-def _totals_in(table: pd.DataFrame, may_drop: bool) -> list:
-    dropped: list = []
-    while True:
-        rows, is_sure = summary_rows(table)
-        if not rows:
-            return dropped
-        if not (is_sure and may_drop):
-            raise ValueError(
-                f"The numbers in {named(rows, 60)} seem to be totals or means of other rows. "
-                "Delete all such rows. If every row is an observation, pass find_totals=False."
-            )
-        table = _without(table, rows)
-        dropped += rows
-
-
-def _check_spellings(labels: pd.Series) -> None:
-    seen: dict[str, object] = {}
-    for label in pd.Series(labels.unique()).dropna().tolist():
+def _check_spellings(labels: Series) -> None:
+    seen: dict = {}
+    for label in labels.unique().tolist():
         first = seen.setdefault(folded(label), label)
         if first != label:
             raise ValueError(
                 f"Column {labels.name!r} has both {first!r} and {label!r} (row "
-                f"{(labels == label).idxmax()}). Spell them alike or, if two groups, rename one."
+                f"{(labels == label).idxmax()}). Spell them alike or, if they are two groups, "
+                "pass exact_labels=True."
             )
+
+
+def check_quotes(table: DataFrame) -> None:
+    """Refuse two stray quotation marks, between which pandas reads whole rows as one cell."""
+    for _, column in table.select_dtypes(exclude="number").items():
+        text = column.astype(str).str
+        separators = text.count(r"[,;\t](?! )")  # Prose puts a space after its commas.
+        swallows = (separators / text.count("\n") == table.shape[1] - 1) & (separators > 0)
+        for row in table.index[swallows & text.contains(r"\d")]:
+            raise ValueError(f"Row {row} swallows others. Remove its stray quotation mark.")
+
+
+def named(rows: Index | list, most: int = 5) -> str:
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows, most)}"

@@ -1,168 +1,117 @@
-"""Find rows of totals and means by their arithmetic, so that no language is needed.
+"""Find rows of totals, means and the like as a person does: by name, place and arithmetic.
 
-Take some rows that stand out, and compare each with the run of rows above it, or below it.
-They are suspects if ordinary rows would seldom fit as well by luck.
+Here `x` is a column of numbers, and a set of rows is a Series of True and False.
 """
 
-import math
-import re
-from collections.abc import Iterator
-from itertools import chain
+from itertools import filterfalse
 
 import numpy as np
-import pandas as pd
+from pandas import DataFrame, Series
 
-from rosim.tables.luck import Numbers
+from rosim.tables.words import TOTAL, is_ordinary, is_plain, statistics_of, summary_names
 
-FOOT, COLUMNS, LEVELS = 6, 12, 12
-"""How far we look: summaries at one end, columns, and degrees of standing out."""
-SURE, ANYWHERE, LAST, NAMED, PER_GAP = 1e-5, 1e-6, 2e-3, 0.05, 0.2
-"""The luck under which rows at an end are left out, and under which rows are queried."""
-CELL_MISS, ROW_MISS = 3, 10
-"""The luck is multiplied by these for each cell that fits nothing, and if any whole row does."""
-Trial = tuple[float, np.ndarray]
-"""The luck of a comparison, and the rows that fitted."""
+FOOT = 3  # An empty row higher up than so many rows parts two groups, and sets no summary apart.
 
 
-def summary_rows(table: pd.DataFrame) -> tuple[list, bool]:
-    """Rows that seem to summarise others, and whether it is safe just to leave them out."""
-    table = table.iloc[:, :COLUMNS]
-    if len(table) < 3 or table.select_dtypes("number").empty:
-        return [], False
-    numbers = Numbers(table)
-    n = len(numbers.rows)
-    sizes = range(1, min(FOOT, n - 2) + 1)
-    feet, heads = [range(n - size, n) for size in sizes], [range(size) for size in sizes]
-    for end in feet + heads:
-        luck, fit = _compare(numbers, np.array(end), end in heads)
-        innermost = fit[-1:] if end in heads else fit[:1]  # It may be a real row near the mean.
-        is_sure = luck < SURE and len(fit) == len(end)
-        if is_sure and _compare(numbers, innermost, end in heads)[0] < NAMED:
-            return numbers.rows.index[fit].tolist(), True
-    trials = [*_compare_with_groups(numbers, table), *_compare_loosely(numbers, feet)]
-    trials += [_compare(numbers, rows, picked=True) for rows in _best_fitting(numbers)]
-    both = [(*head, *foot) for head in heads[:2] for foot in feet[:2] if len(head) < foot.start]
-    for choice in dict.fromkeys(map(tuple, chain(feet, heads, both, _standing_out(numbers)))):
-        trials += [_compare(numbers, np.array(choice, int), below) for below in (False, True)]
-    found = [(luck / _limit(numbers, fit), fit.tolist()) for luck, fit in trials if luck <= 1]
-    score, rows = min(found, default=(1, []))
-    return numbers.rows.index[rows].tolist() if score < 1 else [], False
+def summary_rows(table: DataFrame, x: Series, below_empty: Series) -> Series:
+    """The rows that may summarise others, by their names or by their numbers `x`."""
+    first = table.iloc[:, 0]
+    columns = [table[name] for name in table.select_dtypes(exclude="number")]
+    groups = list(filter(_holds_groups, columns[:3]))  # A table's groups stand at its left.
+    is_edge = below_empty | x.index.isin(x.index[[0, -1]])
+    nameless = first.isna()
+    found = _at_an_end(nameless, is_edge) & (nameless.mean() < 0.5)
+    if found.any() and not found.equals(nameless):
+        found = nameless & _fits(x, nameless, TOTAL, groups)[nameless].all()
+    found |= _by_name(_row_names(first, columns), x, is_edge, groups)
+    decimals = _decimals(x)
+    is_apart = (decimals > decimals[~is_edge].max()) | below_empty.tail(FOOT)
+    found |= _fits(x, is_apart & ~found, "mean", [])
+    return found | x.index.isin(_sums(x[~found], groups))
 
 
-def _standing_out(numbers: Numbers) -> Iterator[np.ndarray]:
-    """Rows at the edges of groups, or with the most gaps, the most digits or the largest size."""
-    for _, column in numbers.rows.items():
-        codes = pd.factorize(column)[0]
-        edges = np.flatnonzero(np.diff(codes, prepend=-2, append=-2))
-        is_group = np.diff(edges) > 1
-        first, last = edges[:-1][is_group], edges[1:][is_group] - 1
-        for rows in (first - 1, first, last, last + 1):
-            yield rows[(rows >= 0) & (rows < len(codes))]
-    size = np.nan_to_num(abs(numbers.x[:, 0]))
-    for trait in (numbers.gaps.sum(axis=1), -numbers.step[:, 0], size):
-        for least in np.unique(trait)[-LEVELS:]:
-            yield np.flatnonzero(trait >= least)
+def are_certain(names: Series, x: Series, rows: Series) -> bool:
+    """Whether the rows close the table, or one opens it, and each is just what its name says."""
+    for row, name in names.items():
+        statistics = statistics_of(name) if name else TOTAL
+        if row == names.index[0] and is_ordinary(name):  # It may be a real Max, or at the mean.
+            statistics = "" if name else "sum"
+        if not (is_plain(name) and _fits(x, rows, statistics, [])[row]):
+            return False
+    return rows.is_monotonic_increasing or not any(rows[1:])
 
 
-def _best_fitting(numbers: Numbers) -> Iterator[np.ndarray]:
-    """The row that fits those above it in the most digits, then the next such row, and so on."""
-    digits = np.log10(1 + np.nan_to_num(abs(numbers.x)) / numbers.step)
-    rows = [-1]
-    for _ in range(LEVELS):
-        rest = np.arange(rows[-1] + 1, len(digits))
-        fitting = (digits[rest] * (numbers.misses(rest, rest[:1], rest) < 0.51)).sum(axis=1)
-        if not fitting.any():
-            return
-        rows.append(rest[fitting.argmax()])
-        yield np.array(rows[1:])
+def _holds_groups(column: Series) -> bool:
+    return 2 * column.nunique() <= column.count()
 
 
-def _compare(
-    numbers: Numbers, rows: np.ndarray, with_below: bool = False, picked: bool = False
-) -> Trial:
-    """Compare each row with the nearest run. Rows that were `picked` for fitting prove less."""
-    compared = _with_runs(numbers, rows, with_below)
-    luck, fit = _in_all(numbers, compared, (2 * numbers.misses(*compared)).clip(1))
-    return luck * float(len(numbers.x)) ** (len(fit) * picked), fit
+def _row_names(first: Series, columns: list) -> Series:
+    """Each row's first cell. A plain word such as Total outranks a number or a group's label."""
+    names = Series(first if first.dtype.kind == "O" else None, first.index, object)
+    is_outranked = _holds_groups(names)
+    for column in columns:
+        plain = filter(is_plain, summary_names(column) if is_outranked else [])
+        names = names.mask(column.isin(plain) | (first.isna() & names.isna()), column)
+    return names
 
 
-def _compare_loosely(numbers: Numbers, feet: list[range]) -> Iterator[Trial]:
-    """Compare the foot of the first column with all else that people write there."""
-    for rows in map(np.array, feet):
-        if _limit(numbers, rows) >= NAMED:
-            body = pd.Series(numbers.x[: rows[0], 0])
-            known = body.agg(["sum", "mean", "median", "std", "min", "max", "count"]).to_numpy()
-            ways = numbers.ways_among(known)[rows]
-            yield _in_all(numbers, _with_runs(numbers, rows), 2 * ways[:, None])
+def _by_name(names: Series, x: Series, is_edge: Series, groups: list) -> Series:
+    """The rows that are called summaries, where their place or their number bears that out."""
+    known = summary_names(names)
+    sure = names.isin(filterfalse(is_ordinary, known))
+    at_end = _at_an_end(names.isin(known), is_edge)
+    reaches_end = names.isin(names[at_end])
+    called = sure | reaches_end
+    statistics = names[called].map(statistics_of)
+    fits = called & False
+    for each in set(statistics) - {"sem"}:  # Any 0 or 1 would pass for a standard error.
+        fits_any = _fits(x, called, each, groups) | _fits(x, is_edge, each, [])
+        fits |= fits_any & (statistics == each)
+    found = (sure & at_end) | (sure & fits) | (at_end & fits)
+    if _holds_groups(names):  # Average may be one of them, beside Good and Poor.
+        found &= ~names.duplicated(keep=False) | (sure & (statistics == TOTAL))
+    else:
+        found |= sure & names.isin(filter(is_plain, known))
+    found |= reaches_end & ~names.isin(names[~fits])  # Every row of this name fits.
+    return found | (at_end & found.groupby(_runs(at_end)).cummax())  # as SD follows Mean
 
 
-def _compare_with_groups(numbers: Numbers, table: pd.DataFrame) -> Iterator[Trial]:
-    """Blocks of rows that are the sums or means of labelled groups, wherever those stand."""
-    for name, labels in numbers.rows.select_dtypes(exclude="number").items():
-        n_groups = int((labels.value_counts() > 1).sum())
-        if n_groups < 2:
-            continue
-        ways = numbers.ways_among_groups(table, name)
-        fit = np.flatnonzero(np.isfinite(ways))
-        blocks = np.split(fit, 1 + np.flatnonzero(np.diff(fit) > 1))
-        for rows in (blocks[0][:n_groups], max(blocks, key=len), blocks[-1][-n_groups:]):
-            is_for_each = len(rows) >= max(2, n_groups - 1)
-            from_end = min(rows[0], len(ways) - 1 - rows[-1]) if len(rows) else len(ways)
-            if (is_for_each or from_end == 0) and 2 * len(rows) < len(ways):
-                compared = _with_runs(numbers, rows, below=2 * rows[0] < len(ways))
-                luck, fit = _in_all(numbers, compared, ways[rows, None])
-                yield luck * (1 + from_end if is_for_each else 1 / LAST), fit
+def _at_an_end(rows: Series, is_edge: Series) -> Series:
+    """Those of the rows whose unbroken run opens or closes the table, or follows an empty row."""
+    runs = _runs(rows)
+    return rows & runs.isin(runs[is_edge])
 
 
-def _with_runs(numbers: Numbers, rows: np.ndarray, below: bool = False) -> tuple[np.ndarray, ...]:
-    """The rows, and where the run of others above or below each starts and stops."""
-    edges = np.r_[-1, rows, len(numbers.x)]
-    is_run = np.diff(edges) > 1
-    if not is_run.any():
-        return rows[:0], rows[:0], rows[:0]
-    starts, stops = edges[:-1][is_run] + 1, edges[1:][is_run]
-    run = starts.searchsorted(rows) - (not below)
-    return rows, starts.take(run, mode="clip"), stops.take(run, mode="clip")
+def _runs(rows: Series) -> Series:
+    """Each row's unbroken run, among these rows or between them, as a rising number."""
+    return (rows != rows.shift()).cumsum()
 
 
-def _in_all(numbers: Numbers, compared: tuple[np.ndarray, ...], ways: np.ndarray) -> Trial:
-    """The luck of the compared rows together.
-
-    `ways` says how many values would fit as well as each cell does. It is infinite for a misfit.
-    """
-    rows, columns = compared[0], slice(ways.shape[1])
-    values, fits = numbers.x[rows, columns], np.isfinite(ways)
-    misses = (~fits & ~np.isnan(values)).sum(axis=1)
-    is_fit = fits[:, 0] | (misses < fits.sum(axis=1))
-    if 3 * is_fit.sum() < max(len(rows), 1):
-        return math.inf, rows[is_fit]
-    fits &= is_fit[:, None]
-    chances = numbers.luck(*compared)[:, columns][fits] * ways[fits]
-    first = np.unique(values[fits], return_index=True)[1]  # A repeated number is no new evidence.
-    log_luck = np.log(chances[first].clip(1e-300, 1)).sum()
-    log_luck += math.log(CELL_MISS) * misses[is_fit].sum()
-    if not is_fit.all():
-        log_luck += math.log(ROW_MISS * math.comb(len(rows), is_fit.sum()))
-    return math.exp(min(log_luck, 1)), rows[is_fit]
+def _fits(x: Series, rows: Series, statistics: str, groups: list) -> Series:
+    """Those rows that hold a statistic of the others: of all, the run beside, or their group."""
+    if not rows.any():
+        return rows
+    fits = False
+    runs = _runs(rows)
+    rounding = 0.51 * 0.1 ** _decimals(x)
+    for group in [0 * runs, runs // 2, (runs + 1) // 2, *groups]:
+        others = x.mask(rows).groupby(group, observed=True)
+        for statistic in statistics.split():
+            is_near = abs(x - others.transform(statistic)) < rounding
+            fits |= is_near & (others.transform("count") > 1)
+    return rows & fits
 
 
-def _limit(numbers: Numbers, rows: np.ndarray) -> float:
-    """The more that rows look like summaries, the less their arithmetic has to prove."""
-    chosen = np.isin(np.arange(len(numbers.x)), rows)
-    own_gaps = np.sum(numbers.gaps[chosen].all(axis=0) & ~numbers.gaps[~chosen].any(axis=0))
-    if own_gaps:
-        return PER_GAP * own_gaps if chosen[-1] or own_gaps > 1 else NAMED if chosen[0] else LAST
-    has_own_digits = set(numbers.step[chosen, 0]).isdisjoint(numbers.step[~chosen, 0])
-    if not chosen[-len(rows) :].all():
-        is_named_alike = any(
-            (labels == labels.iloc[rows[0]]).fillna(False).tolist() == chosen.tolist()
-            for _, labels in numbers.rows.select_dtypes(exclude="number").items()
-        )
-        is_marked = (has_own_digits or is_named_alike) if len(rows) > 1 else chosen[0]
-        return LAST if is_marked else ANYWHERE
-    for _, labels in numbers.rows.tail(100 + len(rows)).select_dtypes(exclude="number").items():
-        # Without their digits, "Flat 1" and "Flat 2" are one name.
-        names = [re.sub(r"[\W\d]", "", str(label)) for label in labels.tolist()]
-        if set(names[-len(rows) :]).isdisjoint(names[: -len(rows)]):
-            return NAMED
-    return NAMED if has_own_digits else LAST if len(rows) == 1 else ANYWHERE
+def _sums(x: Series, groups: list) -> list:
+    """The first or last row of the table, or of each group, if most add up three or more others."""
+    for group in [x * 0, *groups]:
+        by_group = x[x != 0].groupby(group, observed=True)
+        for end, value in [(0, by_group.first()), (-1, by_group.last())]:
+            is_sum = np.isclose(2 * value, by_group.sum(), 1e-12, 0) & (by_group.count() > 3)
+            if is_sum.mean() > 0.5:
+                return list(by_group.nth(end).index)
+    return []
+
+
+def _decimals(x: Series) -> Series:
+    return sum(x.round(decimals) != x for decimals in range(8))

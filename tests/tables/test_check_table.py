@@ -40,14 +40,14 @@ def test_a_well_read_table_passes(text, options):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (CLEAN + "Razem;7050\n", {}, "row 6 seem to be totals"),
-        (CLEAN + ";7050\n;1175\n", {"drop_missing": True}, "rows 6, 7 seem to be totals"),
-        (CLEAN + "Average:;1175\n", {}, "row 6 seem to be totals"),
+        (CLEAN + "Razem;7050\n", {}, "the like in row 6 "),
+        (CLEAN + ";7050\n;1175\n", {"drop_missing": True}, "the like in rows 6, 7 "),
+        (CLEAN + "Average:;1175\n", {}, "the like in row 6 "),
         (CLEAN + "north;\n", {}, "1 missing value, in row 6"),
         (CLEAN + "North;5\n", {}, "two groups"),
         (CLEAN + "north;inf\n", {"drop_missing": True}, "1 infinite value"),
         (CLEAN.replace("1200", "$1200"), {}, r"'\$1200'.*read_table"),
-        (POINTS, {}, "'1.200' in row 1.*decimal="),
+        (POINTS, {}, "'2.310' in row 5.*decimal="),
         (CLEAN.replace("850", "850,5"), {"thousands": ","}, "decimal mark was dropped"),
         (CLEAN.replace("0\n", "0;\n").replace("5\n", "5;\n"), {}, "more values.*read_table"),
         (CLEAN.replace("south", '"south', 2), {}, "stray quotation mark"),

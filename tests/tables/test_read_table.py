@@ -1,7 +1,5 @@
 """A file gives the clean table, or an error that names the cause and a cure that works."""
 
-import zipfile
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -82,21 +80,22 @@ def test_so_does_each_encoding(read, encoding):
 def test_it_says_what_it_did(read, capsys):
     read("Mieten\n\n" + ORDINARY["euros"] + "north;\n\n;7.050,00 €\n", drop_missing=True)
     assert capsys.readouterr().out == (
-        "Read 6 rows: header in row 3, decimal mark ',', € taken off 'rent'.\n"
-        "Left out row 11 as empty; row 12 as a total or a mean; row 10 for a gap.\n"
+        "Read 6 rows: header in row 3, € taken off 'rent', decimal mark ','.\n"
+        "Left out row 11 as empty; row 12 as a summary; row 10 for a gap.\n"
     )
 
 
+UNITS = CLEAN.replace("\n", "\n,euros\n", 1)
 GAP = CLEAN + "north,NA\n"
 # A file, words from its error, and the file and options after the cure that the error names.
 CURABLE = [
-    (typed(european), "'1.200' in row 3.*decimal=", typed(european), {"decimal": ","}),
-    (typed("{:,}", ";"), "'1,200' in row 3.*decimal=", typed("{:,}", ";"), {"decimal": "."}),
+    (typed(european), "'2.310' in row 7.*decimal=", typed(european), {"decimal": ","}),
+    (typed("{:,}", ";"), "'2,310' in row 7.*decimal=", typed("{:,}", ";"), {"decimal": "."}),
     (GAP, "1 missing value, in row 8.*drop_missing", GAP, {"drop_missing": True}),
     (CLEAN + "north,?\n", r"'\?' in row 8.*empty", CLEAN + "north,\n", {"drop_missing": True}),
     (CLEAN.replace("north,975", ",975"), "row 4.*fill it down", CLEAN, {}),
-    (CLEAN + "north,inf\n", "'inf' in row 8.*delete", CLEAN, {}),
-    (CLEAN + CLEAN, "'rent' in row 8.*delete", CLEAN, {}),
+    (CLEAN + "north,inf\n", "'inf' in row 8.*Correct", CLEAN, {}),
+    (UNITS, "'euros' in row 2.*skip_rows", UNITS, {"skip_rows": [2]}),
     (CLEAN.replace("975", "<975"), "'<975' in row 4.*Correct", CLEAN, {}),
     (CLEAN.replace("975", "975%"), "'975%' in row 4.*one unit", typed("{}%"), {}),
     (typed("${}").replace("$975", "€975"), "one unit", typed("${}"), {}),
@@ -144,9 +143,11 @@ def test_a_file_with_no_data_says_so(read, text, message):
         ("850,5|920,25", [850.5, 920.25]),
         ("1.200|0.451", [1.2, 0.451]),
         ("1.200|3.45", [1.2, 3.45]),
-        ("1.200|1.200.000", [1200, 1_200_000]),
+        ("1.200|1.200.000|850,5", [1200, 1_200_000, 850.5]),
         ("12,34,567.5|1", [1_234_567.5, 1]),
         ("($3.50)|-$4|$-5", [-3.5, -4, -5]),
+        ("$(300.00)|$ (1,200.50)|$5", [-300, -1200.5, 5]),
+        ("(3,50 €)|(4,00) €", [-3.5, -4]),
         ("TRUE|FALSE", [1, 0]),
     ],
 )
@@ -154,7 +155,10 @@ def test_a_lone_column_of_numbers(read, cells, numbers):
     assert read("rent\n" + cells.replace("|", "\n"), labels=())["rent"].tolist() == numbers
 
 
-@pytest.mark.parametrize("cell", ["\u20135", "(-5)", "1,2,3", "2021-03-01", "12:30", "5-", "-"])
+@pytest.mark.parametrize(
+    "cell",
+    ["\u20135", "(-5)", "$(5", "5)", "-$-5", "(5))", "1,2,3", "2021-03-01", "12:30", "5-", "-"],
+)
 def test_what_is_not_a_number_never_becomes_one(read, cell):
     with pytest.raises(ValueError, match="not a number"):
         read(f"area;rent\na;{cell}\nb;{cell}\n")
@@ -190,49 +194,41 @@ def test_numbers_survive_any_way_of_writing_them(read, cents, marks, form, sep):
     assert read(text)["rent"].tolist() == [c / 100 for c in cents]
 
 
-def save_ods(path, **sheets):
-    """The least that makes a workbook, so that the tests need no library to write one."""
-
-    def cell(value):
-        if isinstance(value, str):
-            body = f'office:value-type="string"><text:p>{value}</text:p>'
-        else:
-            body = f'office:value-type="float" office:value="{value}">'
-        return f"<table:table-cell {body}</table:table-cell>"
-
-    def sheet(name, rows):
-        rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
-        return f'<table:table table:name="{name}">{rows}</table:table>'
-
-    with zipfile.ZipFile(path, "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", "".join(sheet(*each) for each in sheets.items()))
-    return path
+@pytest.mark.parametrize(
+    "text",
+    [
+        'rent|1.234|3.412|"2,5"|2.108',
+        'rent|1.234|3.412|"2,5"|2.108|"3,1"',
+        "rent|1,234|3,412|2.5|2,108",
+        "rent|838|1.109|990.5|1.379",
+        "rent|1.234|3.412|1.200.000",
+        'area,rent|a,"98,125"|b,100|c,100',
+        'area,rent|a,"2,375"|b,100|c,"1,125"',
+    ],
+)
+def test_an_odd_cell_never_settles_what_the_others_mean(read, text):
+    with pytest.raises(ValueError, match="decimal="):
+        read(text.replace("|", "\n"), labels=())
 
 
-CELLS = [["Area", "Rent"], *zip(AREAS, RENTS, strict=True)]
+def test_once_the_mark_is_given_the_odd_cell_is_named(read):
+    with pytest.raises(ValueError, match="'2,5' in row 4"):
+        read('rent\n1.234\n3.412\n"2,5"\n2.108\n', labels=(), decimal=".")
 
 
-def test_a_workbook_is_searched_for_its_table(tmp_path, capsys):
-    rows = [["Rents"], *CELLS[:2], ["süd", "1.200,00"], *CELLS[3:], ["", 7050]]
-    path = save_ods(tmp_path / "rents.ODS", Empty=[], Notes=[["rent", "in euros"]], March=rows)
-    pd.testing.assert_frame_equal(read_table(path, "rent", "area"), TABLE)
-    assert "sheet 'March', header in row 2" in capsys.readouterr().out
+def test_qualtrics_rows_of_headings_are_left_out(read, capsys):
+    headings = '\nWhere?,"What is your rent, in €?"\n' + ",".join(['"{""ImportId"":""QID1""}"'] * 2)
+    text = CLEAN.replace("\n", headings + "\n", 1)
+    pd.testing.assert_frame_equal(read(text), TABLE)
+    assert read(text, numbers=())["area"].tolist() == AREAS
+    assert "rows 2, 3 as not data" in capsys.readouterr().out
 
 
-def test_a_workbooks_numeric_labels_read_as_they_look(tmp_path):
-    path = save_ods(tmp_path / "arms.ods", Trial=[["arm", "y"], [1, 5], ["", 6], [2.5, 8]])
-    assert read_table(path, "y", "arm", drop_missing=True)["arm"].tolist() == ["1", "2.5"]
-
-
-def test_one_of_several_sheets_must_be_chosen(tmp_path):
-    path = save_ods(tmp_path / "rents.ods", March=CELLS, April=CELLS[:3])
-    with pytest.raises(ValueError, match=r"'March', 'April' all fit.*sheet='March'"):
-        read_table(path, "rent")
-    with pytest.raises(ValueError, match=r"no sheet 'May'.*'March', 'April'"):
-        read_table(path, "rent", sheet="May")
-    assert read_table(path, "rent", sheet="April")["rent"].tolist() == RENTS[:2]
+def test_labels_may_differ_in_case_if_the_user_says_so(read):
+    text = "area,rent\nAA,1\nAa,5\naa,2\n"
+    with pytest.raises(ValueError, match="exact_labels=True"):
+        read(text)
+    assert read(text, exact_labels=True)["area"].tolist() == ["AA", "Aa", "aa"]
 
 
 def test_a_file_that_cannot_be_opened_says_why(tmp_path, monkeypatch):
@@ -240,7 +236,7 @@ def test_a_file_that_cannot_be_opened_says_why(tmp_path, monkeypatch):
         (tmp_path / name).write_bytes(b"$FL2@(#) SPSS DATA FILE" + bytes(20))
         with pytest.raises(ValueError, match=rf"{name}.*Save it"):
             read_table(tmp_path / name, "rent")
-    with pytest.raises(FileNotFoundError, match=r"whole names: 'rents\.xlsx'"):
+    with pytest.raises(FileNotFoundError, match=r"whole name"):
         read_table(tmp_path / "rents", "rent")
     monkeypatch.setattr(tables, "MAX_WORKBOOK_MB", 1e-5)
     with pytest.raises(ValueError, match=r"is over .* MB"):

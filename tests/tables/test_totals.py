@@ -1,21 +1,30 @@
-"""No row of totals or means is taken for data, and real rows are not taken for them."""
+"""No summary row is taken for data, and no real row is taken for a summary."""
 
 import numpy as np
 import pytest
-
-from rosim.tables import read_table
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 RENTS = np.random.default_rng(3).integers(600, 1400, 24)
 GROUPS = {"North": RENTS[:8], "South": RENTS[8:15], "West": RENTS[15:]}
 HEADER = "flat,area,rent\n"
-
-
-def rows(area, start=0):
-    return "".join(f"Flat {i},{area},{rent}\n" for i, rent in enumerate(GROUPS[area], start))
-
-
-BODY = "".join(rows(area, 10 * place) for place, area in enumerate(GROUPS))
 TOTAL, MEAN = RENTS.sum(), round(RENTS.mean(), 2)
+
+
+def rows(area):
+    return "".join(f"Flat {area[0]}{i},{area},{rent}\n" for i, rent in enumerate(GROUPS[area]))
+
+
+BODY = "".join(map(rows, GROUPS))
+
+
+def marks(read, lines, header="name,mark", **options):
+    text = "\n".join([header, *lines.split("|")]) + "\n"
+    return read(text, "mark", (), **options)["mark"].tolist()
+
+
+MARKS = [14, 15, 12, 16, 13, 14, 17, 11]
+CLASS = "Ann,14|Ben,15|Cai,12|Dev,16|Eva,13|Flo,14|Gus,17|Hal,11"
 
 
 @pytest.mark.parametrize(
@@ -23,209 +32,160 @@ TOTAL, MEAN = RENTS.sum(), round(RENTS.mean(), 2)
     [
         BODY + f"合計,,{TOTAL}\n",
         BODY + f"Yhteensä,kaikki,{TOTAL}\n",
+        BODY + f",Grand total:,{TOTAL}\n",
         BODY + f",,{TOTAL}\n,,{MEAN}\n",
-        BODY + f"\n,,{MEAN}\n,,{TOTAL}\n",
-        f"UK,,{TOTAL}\n" + BODY,
+        BODY + f"Moyenne,,{round(MEAN)}\n",
+        BODY + f"Median,,{np.median(RENTS)}\n",
+        BODY + f"\nMean,,{MEAN}\nS.D.,,{RENTS.std(ddof=1):.2f}\nn,,24\nMax,,{RENTS.max()}\n",
+        BODY + f"All,,{TOTAL}\nSource: the council,,\n",
+        f"Total,,{TOTAL}\n" + BODY,
     ],
 )
-def test_a_sure_total_at_either_end_is_left_out(read, capsys, text):
-    assert read(HEADER + text)["rent"].tolist() == RENTS.tolist()
-    assert "as a total or a mean" in capsys.readouterr().out
+def test_a_summary_that_is_just_what_it_is_called_is_left_out(read, capsys, text):
+    assert read(HEADER + text, drop_missing=True)["rent"].tolist() == RENTS.tolist()
+    assert "as a summary" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    "foot",
+    ("foot", "named"),
     [
-        f"Moyenne,,{round(MEAN)}\n",
-        f"Median,,{np.median(RENTS)}\n",
-        f",,{RENTS.std(ddof=1):.1f}\n",
-        f"N,,24\nMean,,{MEAN}\nSD,,{RENTS.std(ddof=1):.2f}\n",
-        "".join(f",{area},{rents.mean():.1f}\n" for area, rents in GROUPS.items()),
-        f"Total,,{TOTAL}\n" + rows("West"),
+        ("Summe,,947.3\n", [26]),  # a weighted mean
+        ("Total for all flats,,947.3\n", [26]),
+        (f"Min,,{RENTS.min()}\nMax,,{RENTS.max()}\n", [26, 27]),
+        (f"N,,24\nMean,,{MEAN}\nSD,,{RENTS.std():.2f}\n", [26, 27, 28]),
+        (f",,{RENTS.std(ddof=1):.1f}\n", [26]),
+        (f",,{round(MEAN)}\n", [26]),
+        (f"Kopā,,{TOTAL}\n", [26]),
+        (f"Vidēji,,{MEAN}\n", [26]),
+        (f"\nVidēji,,{round(MEAN)}\n", [27]),
+        ("".join(f",{area},{x.mean():.1f}\n" for area, x in GROUPS.items()), [26, 27, 28]),
+        ("".join(f"Media,{area},{x.mean():.0f}\n" for area, x in GROUPS.items()), [26, 27, 28]),
     ],
 )
-def test_other_summaries_are_queried(read, foot):
-    with pytest.raises(ValueError, match=r"rows? 26.*Delete"):
-        read(HEADER + BODY + foot, labels=(), drop_missing=True)
+def test_mixed_evidence_stops_and_the_cure_works(read, foot, named):
+    text = HEADER + BODY + foot
+    with pytest.raises(ValueError, match="find_totals=False") as error:
+        read(text, labels=())
+    assert f"skip_rows={named}" in str(error.value)
+    assert read(text, labels=(), skip_rows=named)["rent"].tolist() == RENTS.tolist()
+    assert len(read(text, labels=(), find_totals=False)) == 24 + len(named)
 
 
-@pytest.mark.parametrize("statistic", [np.sum, np.mean])
-@pytest.mark.parametrize("form", ["Ergebnis,{},{:.1f}\n", ",{} total,{:.1f}\n", ",,{1:.1f}\n"])
+@pytest.mark.parametrize(
+    ("statistic", "form"),
+    [
+        (np.sum, "Ergebnis,{},{}\n"),
+        (np.sum, "Kopā,{},{}\n"),
+        (np.sum, ",{} total,{}\n"),
+        (np.sum, ",,{1}\n"),
+        (np.mean, ",,{1:.1f}\n"),
+        (np.mean, "{} average,,{:.0f}\n"),
+        (np.max, "Max,,{1}\n"),
+    ],
+)
 @pytest.mark.parametrize("step", [1, -1], ids=["below", "above"])
-def test_a_summary_of_each_group_is_queried(read, statistic, form, step):
+def test_the_summary_of_each_group_is_named(read, statistic, form, step):
     parts = [(rows(area), form.format(area, statistic(x)))[::step] for area, x in GROUPS.items()]
-    with pytest.raises(ValueError, match="rows 10, 18, 28" if step == 1 else "rows 2, 11, 19"):
-        read(HEADER + "".join(map("".join, parts)), labels=(), drop_missing=True)
+    with pytest.raises(ValueError, match="rows 10, 18, 28 " if step == 1 else "rows 2, 11, 19 "):
+        read(HEADER + "".join(map("".join, parts)), labels=())
 
 
-def test_subtotals_need_no_label_at_all(read):
-    column = np.concatenate([[*rents, rents.sum()] for rents in GROUPS.values()] + [[TOTAL]])
-    with pytest.raises(ValueError, match="rows 10, 18"):
-        read("\n".join(["rent", *map(str, column)]), labels=())
+@pytest.mark.parametrize("foot", ["Total,21", "Average,7"])
+def test_a_name_is_found_behind_its_groups_label(read, foot):
+    lines = f"A,x,3|A,y,8|A,z,10|A,{foot}|B,x,9|B,y,7|B,z,5|B,{foot}"
+    with pytest.raises(ValueError, match="rows 5, 9 "):
+        marks(read, lines, "set,name,mark")
 
 
-def test_a_total_of_digits_that_were_not_saved_is_found(read):
-    rents = RENTS + np.linspace(-0.3, 0.45, 24)
-    assert (
-        len(read("\n".join(["rent", *map("{:.0f}".format, [*rents, rents.sum()])]), labels=()))
-        == 24
+def test_a_mean_that_is_also_a_common_mark_is_left_out(read):
+    assert marks(read, CLASS + "|Average,14") == MARKS
+
+
+def test_a_laboratory_sheet(read):
+    weights = [24.1, 25.3, 23.8, 26.0, 24.7, 25.9, 24.4, 25.1, 23.6, 26.1]
+    lines = "|".join(f"{mouse},{weight}" for mouse, weight in enumerate(weights, 1))
+    assert np.mean(marks(read, lines + "|,|Mean,24.9|SEM,0.29")) == pytest.approx(24.9)
+
+
+@pytest.mark.parametrize("name", ["    Points Possible", "Max points"])
+def test_a_gradebooks_full_marks_are_queried(read, name):
+    with pytest.raises(ValueError, match=rf"row 2 \('{name.strip()}'\)"):
+        marks(read, f"{name},20|{CLASS}")
+
+
+def test_a_summary_is_found_above_rows_with_other_names(read):
+    with pytest.raises(ValueError, match=r"row 10 \('Average'\)"):
+        marks(read, CLASS + "|Average,13.4|Passed,6")
+
+
+def test_a_last_pupil_at_the_mean_is_kept(read):
+    values = [*range(58, 70), *range(71, 82), 85, 70]
+    lines = "|".join(f"P{place},{mark}" for place, mark in enumerate(values))
+    assert marks(read, lines + "|Average,70.12") == values
+
+
+def test_a_first_count_that_is_the_sum_of_the_rest_is_never_dropped(read):
+    with pytest.raises(ValueError, match=r"row 2 \('Bus'\)"):
+        marks(read, "Bus,40|Car,22|Bike,11|Foot,5|Boat,2")
+
+
+@pytest.mark.parametrize("name", ["Max", "Min", "Sem", "Max Weber", "Summer", "Mark", "SD"])
+def test_a_pupil_called_max_is_still_a_pupil(read, name):
+    assert marks(read, f"{CLASS}|{name},14") == [*MARKS, 14]
+    assert marks(read, CLASS.replace("Gus", name)) == MARKS  # with the best mark
+
+
+@pytest.mark.parametrize("foot", ["Max,17|Average,14.33", "Total,112|Max,13"])
+def test_a_pupil_called_max_never_goes_out_with_a_summary(read, foot):
+    with pytest.raises(ValueError, match="find_totals=False"):
+        marks(read, f"{CLASS}|{foot}")
+
+
+@pytest.mark.parametrize("first", ["P{}", "{}"])
+def test_average_may_be_a_rating(read, first):
+    ratings = ["Average", "Good", "Poor", "Good", "Average", "Poor", "Good", "Average"]
+    lines = [f"{first.format(i)},{ratings[i]},{mark}" for i, mark in enumerate(MARKS)]
+    assert marks(read, "|".join(lines), "name,rating,mark") == MARKS
+
+
+def test_an_empty_row_may_part_two_groups(read):
+    assert marks(read, f"{CLASS}|,|{CLASS}") == MARKS * 2
+
+
+@pytest.mark.parametrize(
+    "values", ["1 0 0 0 0 1", "1 2 4 5 3", "5 5 5 5 5", "1 2 3", "0 0 0 0", "7", "1e170 -3e170 1 2"]
+)
+@pytest.mark.filterwarnings("error")
+def test_a_lone_column_is_read_whole(read, values):
+    assert marks(read, values.replace(" ", "|"), "mark") == pytest.approx(
+        list(map(float, values.split()))
     )
 
 
-def test_a_bare_total_of_small_numbers_is_found(read):
-    with pytest.raises(ValueError, match="row 12"):
-        read("rent\n" + "1 0 1 1 0 1 0 1 1 1 7".replace(" ", "\n"), labels=())
+def test_a_total_stops_a_reading_of_labels_alone(read):
+    with pytest.raises(ValueError, match="row 26 "):
+        read(HEADER + BODY + f"Total,any,{TOTAL}\n", numbers=())
 
 
-def test_words_alone_prove_nothing(read):
-    assert len(read(HEADER + BODY + "Max,West,1010\nTotal,West,777\n")) == 26
-
-
-def test_a_real_row_that_is_queried_can_be_kept(read):
-    text = HEADER + BODY + f"Penthouse,,{round(MEAN)}\n"
-    with pytest.raises(ValueError, match="find_totals=False"):
-        read(text, labels=())
-    assert len(read(text, labels=(), find_totals=False)) == 25
-
-
-@pytest.mark.parametrize("values", ["1 0 0 0 0 1", "1 2 4 5 3", "1 1 2 4 8", "5 5 5 5 5", "1 2 3"])
-def test_small_numbers_may_add_up_by_luck(read, values):
-    assert len(read("rent\n" + values.replace(" ", "\n"), labels=())) == len(values.split())
-
-
-def test_random_tables_are_read_whole(tmp_path):
-    rng, path = np.random.default_rng(1), tmp_path / "x.csv"
-    for n in rng.integers(4, 60, 15):
-        x = np.c_[rng.integers(1, 6, n), rng.lognormal(3, 1, n).round(), rng.poisson(1, n)]
-        np.savetxt(path, x, "%d", ",", header="a,b,c", comments="")
-        assert np.array_equal(read_table(path, ["a", "b", "c"]), x)
-
-
-PUPILS = ["Ann", "Ben", "Cai", "Dev", "Eva", "Flo", "Gus", "Hal", "Ida", "Jon", "Kim", "Lea"]
-MARKS = np.array([58, 86, 54, 66, 57, 81, 78, 80, 91, 74, 63, 51])
-CLASS = "name,set,mark\n" + "".join(
-    f"{name},{'AB'[i // 6]},{MARKS[i]}\n" for i, name in enumerate(PUPILS)
+@settings(
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
-
-
-@pytest.mark.parametrize(
-    "foot",
-    [
-        f"Average,B,{MARKS.mean():.0f}\n",
-        f"Mean A,A,{MARKS[:6].mean():.1f}\nMean B,B,{MARKS[6:].mean():.1f}\n",
-    ],
+@given(
+    pupils=st.lists(
+        st.tuples(st.sampled_from(["Ann", "Max", "Min", "Mark", "Sem"]), st.integers(0, 5)),
+        min_size=3,
+        max_size=9,
+    ),
+    summary=st.sampled_from([("Total", np.sum), ("Average", np.mean), ("Median", np.median)]),
 )
-def test_a_mean_among_names_needs_no_empty_cell(read, foot):
-    assert len(read(CLASS, "mark", "set")) == 12
-    with pytest.raises(ValueError, match=r"rows? 14.*Delete"):
-        read(CLASS + foot, "mark", "set")
-
-
-def test_a_total_of_two_rows_is_queried(read):
-    with pytest.raises(ValueError, match="row 4"):
-        read("area,rent\nNorth,950\nSouth,84.5\nTotal,1034.5\n")
-
-
-def test_a_total_is_left_out_when_only_labels_are_read(read):
-    assert len(read(HEADER + BODY + f"All,all,{TOTAL}\n", numbers=())) == 24
-
-
-def test_bare_means_of_groups_are_known_by_their_digits(read):
-    column = np.concatenate([[*x, x.mean().round(2)] for x in np.split(RENTS[:21], 3)])
-    with pytest.raises(ValueError, match="rows 9, 17, 25"):
-        read("\n".join(["rent", *map(str, column)]), labels=())
-
-
-def test_subtotals_are_found_far_from_either_end(read):
-    groups = np.random.default_rng(1).integers(600, 1400, (3, 2500))
-    column = np.concatenate([[*rents, rents.sum()] for rents in groups])
-    with pytest.raises(ValueError, match="rows 2502, 5003, 7504"):
-        read("\n".join(["rent", *map(str, column)]), labels=())
-
-
-def test_means_that_nothing_sets_apart_are_found_by_their_fit(read):
-    groups = np.random.default_rng(1).normal(900, 200, (3, 9)).round(2)
-    column = np.concatenate([[*rents, rents.mean().round(2)] for rents in groups])
-    with pytest.raises(ValueError, match="rows 11, 21, 31"):
-        read("\n".join(["rent", *map(str, column)]), labels=())
-
-
-@pytest.mark.parametrize("summary", [TOTAL, MEAN])
-def test_a_footnote_does_not_hide_the_row_above_it(read, summary):
-    text = HEADER + BODY + f"All,all,{summary}\nSource: the council,,\n"
-    assert read(text, drop_missing=True)["rent"].tolist() == RENTS.tolist()
-
-
-MANY = {f"G{i}": np.random.default_rng(i).integers(600, 1400, 3 + i % 5) for i in range(30)}
-
-
-@pytest.mark.parametrize("statistic", [np.sum, np.mean])
-@pytest.mark.parametrize("form", ["All,{},{:.1f}\n", ",{} in all,{:.1f}\n"])
-@pytest.mark.parametrize("at_foot", [False, True])
-def test_every_one_of_many_groups_summaries_is_named(read, statistic, form, at_foot):
-    groups = ["".join(f"Flat,{area},{rent}\n" for rent in x) for area, x in MANY.items()]
-    summaries = [form.format(area, statistic(x)) for area, x in MANY.items()]
-    parts = groups + summaries if at_foot else map("".join, zip(groups, summaries, strict=True))
-    with pytest.raises(ValueError, match=r"rows (\d+, ){29}\d+ seem to be totals"):
-        read(HEADER + "".join(parts))
-
-
-def test_subtotals_are_found_when_most_have_been_deleted(read):
-    column = [[*x, x.sum()] if i >= 18 else x for i, x in enumerate(MANY.values())]
-    lines = [f"Flat,G{i},{rent}\n" for i, rents in enumerate(column) for rent in rents]
-    with pytest.raises(ValueError, match="seem to be totals"):
-        read(HEADER + "".join(lines))
-
-
-def test_a_hundred_per_cent_is_the_total_of_rounded_shares(read):
-    with pytest.raises(ValueError, match="row 7"):
-        read("area,rent\na,33%\nb,17%\nc,28%\nd,13%\ne,10%\nAll,100%\n")
-
-
-@pytest.mark.parametrize(
-    ("text", "rows"),
-    [
-        (CLASS.replace("Ann,", f"Class,A,{MARKS.mean():.1f}\nAnn,"), "row 2 "),
-        (
-            CLASS.replace("Gus,", f"Mean,A,{MARKS[:6].mean():.0f}\nGus,")
-            + f"Mean,B,{MARKS[6:].mean():.1f}\n",
-            "rows 8, 15 ",
-        ),
-    ],
-)
-def test_rounded_means_are_found_away_from_the_foot(read, text, rows):
-    with pytest.raises(ValueError, match=rows):
-        read(text, "mark", "set")
-
-
-def block(statistic, form):
-    return "".join(form.format(area, statistic(x)) for area, x in GROUPS.items())
-
-
-@pytest.mark.parametrize("form", ["All,{},{:.1f}\n", "All,{} in all,{:.1f}\n"])
-@pytest.mark.parametrize(
-    "layout",
-    [
-        "{mean}{body}{total}",
-        "{total}{body}{total}",
-        "{sums}{body}",
-        "{means}{body}",
-        "{total}{sums}{body}",
-        "{body}{sums}{means}",
-        "{body}{means}{sums}{total}",
-        "{body}{last}",
-    ],
-)
-def test_summaries_are_found_in_any_layout(read, layout, form):
-    parts = {"sums": block(np.sum, form), "means": block(np.mean, form), "body": BODY}
-    parts |= {"total": f"All,all,{TOTAL}\n", "mean": f"All,all,{MEAN}\n"}
-    parts["last"] = parts["sums"].splitlines()[-1]
-    with pytest.raises(ValueError, match="seem to be totals"):
-        read(HEADER + layout.format(**parts))
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("values", [[0, 0, 0, 0, 0, 0], [1e170, -3e170, 2e169, 5e170, 1, 2]])
-def test_equal_or_huge_values_upset_nothing(read, values):
-    text = "area,rent\n" + "".join(f"{'ab'[i % 2]},{x}\n" for i, x in enumerate(values))
-    assert read(text)["rent"].tolist() == pytest.approx(values)
+def test_a_named_summary_gives_the_real_rows_or_a_stop(read, pupils, summary):
+    real = [mark for _, mark in pupils]
+    lines = [f"{name},{mark}" for name, mark in [*pupils, (summary[0], summary[1](real).round(1))]]
+    try:
+        outcome = marks(read, "|".join(lines))
+    except ValueError as error:
+        outcome = real if f"{len(lines) + 1}]" in str(error) else error
+    assert outcome == real
