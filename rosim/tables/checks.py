@@ -31,7 +31,7 @@ def usable_rows(
     if find_totals and has_value.any():
         below_empty = is_empty.shift(fill_value=False)[has_value]
         table = cells.loc[has_value, ~gaps.all()]
-        is_summary[has_value] = _summaries(table, numbers, below_empty, may_drop)
+        is_summary |= _summaries(table, numbers, below_empty, may_drop)
     is_data = ~is_empty & ~is_summary
     for name in [] if drop_missing else used:
         if len(rows := cells.index[is_data & gaps[name]]):
@@ -60,7 +60,7 @@ def _summaries(table: DataFrame, numbers: list, below_empty: Series, may_drop: b
         return rows
     # Numbers outside the first column do not name a row.
     cells = table.loc[rows, [table.columns[0], *table.select_dtypes(exclude="number")]]
-    names = cells.astype(object).bfill(axis=1).iloc[:, 0].fillna("")
+    names = cells.astype("string").bfill(axis=1).iloc[:, 0].fillna("")
     if may_drop and are_certain(names, x, rows):
         return rows
     skip = f", or pass skip_rows={names.index[:60].tolist()}" if may_drop else ""

@@ -71,4 +71,4 @@ def is_ordinary(name: object) -> bool:
 
 def is_plain(name: object) -> bool:
     """Whether it says nothing but what kind of summary it is, as "Class average:" does."""
-    return isinstance(name, str) and words_in(name) <= KNOWN
+    return words_in(name) <= KNOWN

@@ -78,3 +78,17 @@ def test_other_columns_may_hold_anything():
         }
     )
     pd.testing.assert_frame_equal(rosim.check_table(table, "rent", drop_missing=True), table[:6])
+
+
+def test_a_named_index_may_be_in_any_order():
+    table = pd.DataFrame({"id": list("zaybxc"), "area": list("nsnsns"), "rent": RENTS})
+    table = table.set_index("id")
+    pd.testing.assert_frame_equal(rosim.check_table(table, "rent", "area"), table)
+    table.loc["m"] = ["Median", 1025]
+    with pytest.raises(ValueError, match=r"row 'm' \('Median'\)"):
+        rosim.check_table(table, "rent", "area")
+
+
+def test_labels_may_differ_in_case_if_the_user_says_so():
+    table = pd.DataFrame({"genes": ["AA", "Aa", "aa"], "height": [3, 5, 4]})
+    assert len(rosim.check_table(table, "height", "genes", exact_labels=True)) == 3

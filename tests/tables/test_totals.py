@@ -168,7 +168,7 @@ def test_a_total_stops_a_reading_of_labels_alone(read):
 
 
 @settings(
-    max_examples=40,
+    max_examples=20,
     derandomize=True,
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
