@@ -7,7 +7,7 @@ dependencies:
   - python=3.13
   # The saved outputs hold for one NumPy series: see pyproject.toml.
   - numpy=2.4
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.5
   - python-fastjsonschema>=2.19
   - formulaic>=1.2
   - ipykernel>=6.29.5
