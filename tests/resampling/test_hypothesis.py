@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 
 import rosim
 from rosim import hypothesis_test, nulls, schemes, stats
-from rosim.resampling import shortcuts
-from rosim.resampling.plan import Plan
 
 SIDES = ["two-sided", "greater", "less"]
 GAP = stats.difference(stats.mean("y"), "g", (1, 0))
@@ -129,61 +127,60 @@ def test_a_model_as_the_null():
     assert test.p_value == ((test.draws >= 220).sum() + 1) / 20_001
 
 
-NULLS = [
-    BY_G,
-    nulls.Shuffle("y"),
-    nulls.Shuffle("g", within="kind"),
-    nulls.Shuffle("g", clusters="room"),
-    nulls.Shuffle("g", clusters="room", within="school"),
-    nulls.FlipSigns("y", centre=1),
-]
-STATISTICS = [
-    GAP,
-    stats.ratio(stats.quantile(0.7, "y"), "g", (0, 1)),
-    stats.difference(stats.correlation("x", "y"), "g", (0, 1)),
-    stats.difference(stats.ols("y ~ x"), "g", (0, 1)),
-    stats.correlation("g", "y"),
-    stats.f_ratio("y", "g"),
-    stats.ols("y ~ g"),
-    stats.ols("y ~ g + x"),
-]
+@pytest.mark.parametrize(
+    "null",
+    [BY_G, nulls.Shuffle("y"), nulls.Shuffle("g", within="kind"), nulls.FlipSigns("y", centre=1)],
+    ids=str,
+)
+def test_random_arrangements_follow_the_list_of_all(null):
+    data = DATA.iloc[:12].assign(y=2.0 ** (np.arange(12) % 7))
+    data = data[2:9] if null == nulls.Shuffle("y") else data.assign(g=np.arange(12) % 2)
+    statistic = stats.mean("y") if isinstance(null, nulls.FlipSigns) else GAP
+    every = hypothesis_test(data, statistic, null=null)
+    n_sims = len(every.draws) - 1
+    seeds = range(3000 // n_sims + 1)
+    drawn = [hypothesis_test(data, statistic, n_sims, null=null, rng=seed) for seed in seeds]
+    assert every.is_exact
+    assert not drawn[0].is_exact
+    seen = np.concatenate([test.draws for test in drawn]).round(8)
+    assert set(seen) <= set(every.draws.round(8))
+    assert scipy.stats.ks_2samp(seen, every.draws.round(8), method="asymp").statistic < 0.04
 
 
 @pytest.mark.parametrize(
     ("statistic", "null"),
     [
-        *itertools.product(STATISTICS, NULLS),
+        (GAP, BY_G),
+        (GAP, nulls.Shuffle("g", within="kind")),
+        (stats.ratio(stats.quantile(0.7, "y"), "g", (0, 1)), BY_G),
+        (stats.difference(stats.correlation("x", "y"), "g", (0, 1)), BY_G),
+        (stats.correlation("g", "y"), BY_G),
+        (stats.f_ratio("y", "g"), BY_G),
+        (stats.t_ratio("y", "g", (0, 1)), BY_G),
         (stats.chi_square("kind", "g"), BY_G),
-        (stats.ols("y ~ x + kind + g"), nulls.Shuffle("kind")),
-        (stats.ols("y ~ x * kind"), nulls.Shuffle("kind")),
-        (stats.logistic("yes ~ center(g) * x"), nulls.Shuffle("g", clusters="room")),
-        (stats.logistic("yes ~ g"), BY_G),
-        (stats.logistic("yes ~ x + g"), nulls.Shuffle("yes")),
+        (stats.sd("y"), nulls.FlipSigns("y", centre=1)),
     ],
     ids=str,
 )
-def test_a_shortcut_gives_the_plain_value_of_each_arrangement(statistic, null):
-    worked, ways = statistic.on(DATA), null.units(DATA)
-    picks = ways.draw(np.random.default_rng(1), 4)
-    plain = np.column_stack([worked.of(each) for each in ways.data_sets(picks)])
-    assert np.isfinite(plain).all()
-    if quick := shortcuts.choose(Plan(DATA, worked, null, ways)).of_arrangements:
-        np.testing.assert_allclose(quick(picks), plain, rtol=1e-7, atol=1e-10)
+def test_a_built_in_statistic_has_the_draws_that_it_has_inside_a_function(statistic, null):
+    data = DATA.iloc[1:8] if null != nulls.FlipSigns("y", centre=1) else DATA.iloc[:5]
+    ours = hypothesis_test(data, statistic, null=null)
+    own = hypothesis_test(data, lambda d: statistic(d), null=null)
+    np.testing.assert_allclose(np.sort(ours.draws), np.sort(own.draws), atol=1e-10)
 
 
-@pytest.mark.parametrize(
-    "null", [*NULLS[:2], nulls.Shuffle("g", within="kind"), NULLS[-1]], ids=str
-)
-def test_random_arrangements_follow_the_list_of_all(null):
-    data = DATA.iloc[2:9].assign(y=[1.0, 2, 4, 8, 16, 32, 64])
-    every = hypothesis_test(data, GAP, null=null).draws
-    worked, ways = GAP.on(data), null.units(data)
-    drawn = shortcuts.choose(Plan(data, worked, null, ways)).draws.draw(
-        np.random.default_rng(1), 5000
-    )[0]
-    exact, seen = (pd.Series(each.round(8)).value_counts() for each in (every, drawn))
-    assert set(seen.index) == set(exact.index)
-    assert scipy.stats.chisquare(seen[exact.index], exact * 5000 / len(every)).pvalue > 1e-4
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(("a", "b"), [([1, 9], [2, 3, 3, 4, 6]), ([0, 7, 30], [1, 2, 2, 3, 4, 4])])
+def test_the_t_ratio_is_welchs_and_its_test_matches_scipy(a, b, side):
+    def welch(a, b, axis):
+        gap = a.mean(axis) - b.mean(axis)
+        with np.errstate(divide="ignore"):
+            return gap / np.hypot(scipy.stats.sem(a, axis), scipy.stats.sem(b, axis))
+
+    statistic = stats.t_ratio("y", "g", (1, 0))
+    test = hypothesis_test(two_groups(a, b), statistic, null=BY_G, alternative=side)
+    assert test.observed == pytest.approx(scipy.stats.ttest_ind(a, b, equal_var=False).statistic)
+    assert test.p_value == pytest.approx(scipys([a, b], welch, "independent", side))
 
 
 def rooms_differ(rng):
@@ -194,6 +191,7 @@ def skewed(rng):
     return DATA.assign(y=rng.lognormal(size=48), yes=rng.random(48) < 0.4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "statistic", "null"),
     [
@@ -220,10 +218,29 @@ def test_a_third_group_stays_out_of_a_comparison_of_two():
     assert hypothesis_test(data, GAP, null=BY_G).p_value == 2 / 20
 
 
-def test_only_the_shuffled_terms_get_a_p_value():
-    test = hypothesis_test(DATA, stats.ols("y ~ x + C(g) + C(g):x"), 200, null=BY_G, rng=1)
-    assert list(test.p_value.index) == ["C(g)[T.1]", "C(g)[T.1]:x"]
-    assert "assigned at random" in test.notes[0]
+def test_a_treatment_that_was_assigned_at_random_is_shuffled_beside_a_covariate():
+    data = DATA.iloc[:8]
+    null = nulls.Shuffle("g", assigned_at_random=True)
+    test = hypothesis_test(data, stats.ols("y ~ x + g"), null=null)
+    refits = [
+        np.linalg.lstsq(np.c_[np.ones(8), data.x, np.isin(range(8), treated)], data.y)[0][-1]
+        for treated in itertools.combinations(range(8), 4)
+    ]
+    assert list(test.p_value.index) == ["g"]
+    np.testing.assert_allclose(np.sort(test.draws["g"]), np.sort(refits))
+
+
+@pytest.mark.slow
+def test_the_t_ratio_cuts_the_false_alarms_of_a_small_variable_group():
+    def p_values(rng):
+        data = two_groups(rng.normal(0, 3, 10), rng.normal(size=40))
+        statistics = GAP, stats.t_ratio("y", "g", (1, 0))
+        return [hypothesis_test(data, each, 199, null=BY_G, rng=rng).p_value for each in statistics]
+
+    rng = np.random.default_rng(1)
+    plain, welch = np.mean([np.less_equal(p_values(rng), 0.05) for _ in range(1000)], axis=0)
+    assert plain > 0.17
+    assert welch < 0.6 * plain
 
 
 def test_the_display_says_what_p_means_and_never_shows_zero():
@@ -261,7 +278,7 @@ def test_the_plot_shades_the_draws_that_count():
     [
         (GAP, nulls.Shuffle("x"), "changes only 'x'"),
         (stats.mean("y"), nulls.Shuffle("y"), "same in any order"),
-        (GAP, nulls.FlipSigns("g"), "no sign to flip"),
+        (GAP, nulls.FlipSigns("g"), "needs yes or no"),
         (GAP, nulls.Shuffle("g", within="room"), "clusters='room'"),
         (GAP, nulls.Shuffle("g", clusters="kind"), "varies within a cluster"),
         (GAP, nulls.Shuffle("G"), "Did you mean 'g'"),
@@ -286,7 +303,7 @@ def test_a_distance_must_be_told_its_tail():
 
     data = two_groups([1, 4, 6, 9], [2, 3, 7, 8.1])
     with pytest.raises(ValueError, match="alternative='greater'"):
-        hypothesis_test(data, distance, null=BY_G)
+        _ = hypothesis_test(data, distance, null=BY_G).p_value
     cured = hypothesis_test(data, distance, null=BY_G, alternative="greater")
     assert cured.p_value == hypothesis_test(data, GAP, null=BY_G).p_value
 

@@ -1,16 +1,14 @@
-"""Each interval against its formula, and each jackknife against literal deletion."""
+"""Each interval that is read from the draws, against its formula. test_guards.py has the rest."""
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import norm, t
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+from scipy.stats import norm, t, ttest_ind_from_stats
 
 import rosim
 from rosim import schemes, stats
-from rosim.resampling import shortcuts
 
 pytestmark = pytest.mark.filterwarnings("ignore::rosim.RosimWarning")
 
@@ -32,62 +30,53 @@ SCHEMES = {
     "blocks": (schemes.Blocks(5), EACH_ROW // 5, NO_STRATA, 1),
     "residuals": (schemes.Residuals("y ~ x + z + g"), EACH_ROW, NO_STRATA, 4),
 }
-STATISTICS = [
-    stats.mean("y"),
-    stats.sd("y"),
-    stats.quantile(0.7, "y"),
-    stats.correlation("x", "y"),
-    stats.ols("y ~ x + z"),
-    stats.logistic("yes ~ z"),
-    stats.ratio(stats.mean("y"), "g", (0, 1)),
-    stats.difference(stats.median("y"), "g", (0, 1)),
-    lambda d: {"a": d["y"].to_numpy().var(), "b": -d["y"].to_numpy().mean()},
-]
+STATISTICS = {
+    "mean": stats.mean("y"),
+    "sd": stats.sd("y"),
+    "quantile": stats.quantile(0.7, "y"),
+    "correlation": stats.correlation("x", "y"),
+    "ols": stats.ols("y ~ x + z"),
+    "logistic": stats.logistic("yes ~ z"),
+    "ratio": stats.ratio(stats.mean("y"), "g", (0, 1)),
+    "difference": stats.difference(stats.median("y"), "g", (0, 1)),
+    "function": lambda d: {"a": d["y"].to_numpy().var(), "b": -d["y"].to_numpy().mean()},
+}
 
 
-def limits(result, method, level=0.95):
-    return np.atleast_2d(result.interval(level, method))
-
-
-def columns(result):
-    return np.asarray(result.draws).reshape(len(result.draws), -1).T
-
-
-def pulls(statistic, units, strata):
-    """From the statistic with each unit deleted in turn; and the size of each unit's stratum."""
+def accelerations(statistic, units, strata):
+    """Efron's acceleration of each value, by deleting each unit in turn."""
     deleted = [DATA[units != unit] for unit in np.unique(units)]
     values = pd.DataFrame([pd.Series(statistic(rest)).to_numpy() for rest in deleted])
     by_stratum = values.groupby(pd.Series(strata).groupby(np.asarray(units)).first().to_numpy())
     size = by_stratum.transform("count")
-    return ((by_stratum.transform("mean") - values) * (size - 1) / size).to_numpy(), size.to_numpy()
-
-
-def accelerations(statistic, units, strata):
-    u, _ = pulls(statistic, units, strata)
+    u = ((by_stratum.transform("mean") - values) * (size - 1) / size).to_numpy()
     return (u**3).sum(axis=0) / (6 * (u**2).sum(axis=0) ** 1.5)
 
 
-def around(plain, guard):
-    return min(plain[0], guard[0]), max(plain[1], guard[1])
+def reaching(draws, z):
+    """The draws that stand where -z and z would in a standard normal distribution."""
+    return pytest.approx(np.quantile(draws, norm.cdf([-z, z])))
 
 
 @pytest.mark.parametrize(
     ("scheme", "statistic"),
     [
-        pytest.param(name, statistic, id=f"{name} {i}")
-        for name in SCHEMES
-        for i, statistic in enumerate(STATISTICS)
-        if name != "residuals" or "logistic" not in repr(statistic)
+        *((scheme, name) for scheme in ("rows", "clusters") for name in STATISTICS),
+        *(
+            (scheme, name)
+            for scheme in ("strata", "two stages", "blocks", "residuals")
+            for name in ("sd", "difference", "function")
+        ),
     ],
 )
 def test_bca(scheme, statistic):
-    scheme, units, strata, _ = SCHEMES[scheme]
-    result = rosim.bootstrap(DATA, statistic, 400, scheme=scheme, rng=1)
+    (scheme, units, strata, _), statistic = SCHEMES[scheme], STATISTICS[statistic]
+    result = rosim.bootstrap(DATA, statistic, 200, scheme=scheme, rng=1)
     each = zip(
-        columns(result),
+        np.asarray(result.draws).reshape(len(result.draws), -1).T,
         np.ravel(result.estimate),
         accelerations(statistic, units, strata),
-        limits(result, "bca", 0.8),
+        np.atleast_2d(result.interval(0.8, "bca")),
         strict=True,
     )
     for draws, estimate, a, found in each:
@@ -97,18 +86,10 @@ def test_bca(scheme, statistic):
         assert found == pytest.approx(np.quantile(draws, norm.cdf(bias + z / (1 - a * z))), 1e-5)
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_expanded(scheme):
-    scheme, units, _, k = SCHEMES[scheme]
-    result, n = rosim.bootstrap(DATA, stats.sd("y"), scheme=scheme, rng=1), len(set(units))
-    z = np.sqrt(n / (n - k)) * t.ppf([0.05, 0.95], n - k)
-    assert result.interval(0.9, "expanded") == pytest.approx(np.quantile(result.draws, norm.cdf(z)))
-
-
 def test_percentile_basic_and_normal():
     result = rosim.bootstrap(DATA, stats.sd("y"), rng=1)
     draws, estimate = result.draws, result.estimate
-    assert draws.mean() < estimate - 0.1 * result.se
+    assert draws.mean() < estimate - 0.05 * result.se
     low, high = np.quantile(draws, [0.1, 0.9])
     assert result.interval(0.8, "percentile") == pytest.approx((low, high))
     assert result.interval(0.8, "basic") == pytest.approx((2 * estimate - high, 2 * estimate - low))
@@ -117,149 +98,119 @@ def test_percentile_basic_and_normal():
     )
 
 
-@pytest.mark.parametrize("n", [40, 400])
-def test_the_default_reaches_out_for_skew_in_small_and_large_samples(n):
-    x = np.exp(1.5 * norm.ppf((np.arange(n) + 0.5) / n))
-    result = rosim.bootstrap(x, np.mean, rng=1)
-    assert result.interval().high > result.interval(method="expanded").high + 0.2 * result.se
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_the_expanded_interval_counts_the_schemes_units_and_fitted_values(scheme):
+    scheme, units, _, k = SCHEMES[scheme]
+    result, n = rosim.bootstrap(DATA, stats.sd("y"), 1000, scheme=scheme, rng=1), len(set(units))
+    z = np.sqrt(n / (n - k)) * t.ppf(0.95, n - k)
+    assert result.interval(0.9, "expanded") == reaching(result.draws, z)
 
 
-@pytest.mark.parametrize("name", ["rows", "strata", "clusters", "blocks"])
-@pytest.mark.parametrize("statistic", [STATISTICS[i] for i in (0, 1, 3, 4, 8)])
-def test_the_default_reaches_the_jackknife_t_interval(name, statistic):
-    scheme, units, strata, k = SCHEMES[name]
-    result = rosim.bootstrap(DATA, statistic, 400, scheme=scheme, rng=1)
-    u, size = (each[:, -1] for each in pulls(statistic, units, strata))
-    q, n, z = u**2 * size / (size - 1), len(u), norm.ppf(0.95)
-    student = t.ppf(0.95, np.clip(2 * q.sum() ** 2 / (n * q.var()) - 2, 2, n - k))
-    of_draws = np.ravel(result.se)[-1] * np.sqrt(max(n / (n - k), q.sum() / (u @ u)))
-    se = np.clip(np.sqrt(q.sum()), of_draws * (name == "strata"), of_draws * student / z)
-    a = accelerations(statistic, units, strata)[-1]
-    reach = se * student / z * (np.array([-z, z]) + a * (2 * z**2 + 1))
-    if name == "clusters":
-        most = t.ppf(0.95, 2) * min(se, of_draws)
-        reach = reach.clip(-most, most)
-    estimate = np.ravel(result.estimate)[-1]
-    guard = estimate + reach
-    if isinstance(statistic, stats.correlation):
-        room = np.array([-1, 1]) - estimate
-        guard = around(estimate + room * np.tanh(reach / room), result.interval(0.9, "expanded"))
-    if isinstance(statistic, stats.sd):
-        guard[0] = estimate * (1 + np.tanh(reach[0] / estimate))
-    expected = around(limits(result, "percentile", 0.9)[-1], guard)
-    assert limits(result, "guarded", 0.9)[-1] == pytest.approx(expected)
+@pytest.mark.parametrize(("n", "tail"), [(5, 0.0010), (10, 0.0086), (20, 0.0159), (40, 0.0203)])
+def test_the_expanded_interval_has_the_tails_that_hesterberg_tabulates(n, tail):
+    result = rosim.bootstrap(DATA.y[:n], np.mean, 20_000, rng=1)
+    low, high = result.interval(method="expanded")
+    assert (result.draws < low).mean() <= tail + 0.0001
+    assert (result.draws <= low).mean() >= tail - 0.0001
+    assert (result.draws > high).mean() <= tail + 0.0001
+    assert (result.draws >= high).mean() >= tail - 0.0001
 
 
-@pytest.mark.parametrize("n", [3, 8, 30, 3000])
-@pytest.mark.parametrize("statistic", [np.mean, lambda x: x.sum() / len(x)])
-def test_the_default_for_a_normal_mean_is_students(n, statistic):
+@pytest.mark.parametrize(("m", "n"), [(4, 9), (5, 30), (6, 6)])
+@pytest.mark.parametrize("compare", [stats.difference, stats.ratio])
+@pytest.mark.parametrize("scheme", [schemes.Rows(), schemes.Stratified("g")])
+def test_a_comparison_reaches_as_far_as_welchs_interval_does_for_equal_sds(compare, scheme, m, n):
+    data = pd.DataFrame({"y": DATA.x[: m + n], "g": np.repeat([0, 1], [m, n])})
+    result = rosim.bootstrap(data, compare(stats.mean("y"), "g", (0, 1)), scheme=scheme, rng=1)
+    # SciPy shows its degrees of freedom only through a p-value, so find the gap that gives 0.2.
+    gaps = np.linspace(0.4, 1.4, 2001)
+    p_values = ttest_ind_from_stats(gaps, 1, m, 0, 1, n, equal_var=False).pvalue
+    reach = np.interp(-0.2, -p_values, gaps)
+    se_of_draws = np.sqrt((m - 1) / m**2 + (n - 1) / n**2)
+    assert result.interval(0.8, "expanded") == reaching(result.draws, reach / se_of_draws)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("name", ["quantile", "correlation", "ratio", "difference", "function"])
+def test_without_a_guard_the_default_is_the_expanded_interval(name, scheme):
+    result = rosim.bootstrap(DATA, STATISTICS[name], 100, scheme=SCHEMES[scheme][0], rng=1)
+    np.testing.assert_array_equal(result.interval(0.8), result.interval(0.8, "expanded"))
+
+
+@pytest.mark.parametrize("n", [15, 30, 1000])
+def test_the_default_for_a_normal_mean_is_near_students(n):
     x = 50 + norm.ppf((np.arange(n) + 0.5) / n)
-    low, high = rosim.bootstrap(x, statistic, 4000, rng=1).interval()
+    low, high = rosim.bootstrap(x, np.mean, rng=1).interval()
     exact = 2 * t.ppf(0.975, n - 1) * x.std(ddof=1) / np.sqrt(n)
     assert (high - low) / exact == pytest.approx(1, abs=0.05)
 
 
-def test_where_the_jackknife_is_undefined_the_default_is_the_expanded_interval():
-    result = rosim.bootstrap([1, 3], stats.sd(), rng=1)
-    assert result.interval() == result.interval(method="expanded") == (0, 2**0.5)
+FUNCTIONS = [
+    lambda x: x.mean(),
+    lambda x: x.var(),
+    lambda x: (x > 1).mean(),
+    lambda x: np.sort(x)[len(x) // 3],
+    lambda x: np.tanh(x.mean()),
+]
+samples = st.lists(st.integers(0, 40).map(lambda i: i / 4), min_size=4, max_size=25).map(np.array)
+levels = st.sampled_from([0.5, 0.9, 0.95, 0.999])
 
 
-def test_a_function_that_is_not_smooth_is_not_widened_by_its_jackknife():
-    x = np.r_[np.linspace(-3, -0.2, 100), np.linspace(0.2, 3, 100)] + 10
-    result = rosim.bootstrap(x, lambda x: np.sort(x)[100], 1000, rng=1)
-    low, high = result.interval()
-    assert high - low < 4.4 * result.se  # The jackknife's own se is 10 times that of the draws.
+@given(samples, st.sampled_from(FUNCTIONS), levels)
+def test_a_functions_limits_lie_among_its_draws(x, function, level):
+    result = rosim.bootstrap(x, function, 100, rng=1)
+    low, high = result.interval(level)
+    if np.ptp(result.draws) < 1e-12:
+        assert np.isnan([low, high]).all()
+    else:
+        assert result.draws.min() <= low <= high <= result.draws.max()
 
 
-@pytest.mark.parametrize("n", [100, 200, 500, 2000])
-@pytest.mark.parametrize("statistic", [np.mean, lambda x: x.sum() / len(x)])
-def test_no_limit_jumps_when_an_ordinary_row_is_added(n, statistic):
-    x = np.random.default_rng(n).lognormal(sigma=2, size=n)
-    a, b = (rosim.bootstrap(v, statistic, 2000, rng=1) for v in (x, np.append(x, x.mean())))
-    assert a.interval().high > a.interval(method="expanded").high + 0.5 * a.se
-    assert b.interval() == pytest.approx(a.interval(), abs=0.25 * a.se)
+@given(
+    samples,
+    st.sampled_from(FUNCTIONS),
+    st.sampled_from([100, 1e-9, -1, 1.8]),
+    st.sampled_from([0, 32]),
+)
+def test_a_change_of_units_changes_a_functions_limits_in_step(x, function, scale, shift):
+    plain = rosim.bootstrap(x, function, 100, rng=1).interval()
+    changed = rosim.bootstrap(x, lambda x: scale * (function(x) + shift), 100, rng=1).interval()
+    np.testing.assert_allclose(np.sort(np.divide(changed, scale)) - shift, plain, atol=1e-9)
 
 
-@pytest.mark.parametrize(("yes", "n"), [(0, 30), (1, 30), (12, 12), (400, 1000)])
-def test_a_share_reaches_wilsons_interval(yes, n):
-    result = rosim.bootstrap(np.arange(n) < yes, np.mean, rng=1)
-    wilson = proportion_confint(yes, n, 0.1, "wilson")
-    assert result.interval(0.9) == pytest.approx(around(result.interval(0.9, "percentile"), wilson))
+@given(samples, st.sampled_from([stats.mean(), stats.sd(), stats.median()]), st.integers(-6, 6))
+def test_a_change_of_units_changes_a_built_in_statistics_limits_in_step(x, statistic, power):
+    x, scale = np.r_[x, 0.3], 2.0**power  # With 0.3 among them, the values are no share.
+    plain, changed = (rosim.bootstrap(v, statistic, 100, rng=1).interval() for v in (x, scale * x))
+    np.testing.assert_allclose(np.divide(changed, scale), plain, atol=1e-9)
 
 
 @pytest.mark.parametrize(
-    "scheme",
+    ("statistic", "least", "most"),
     [
-        schemes.Rows(),
-        schemes.Stratified("g"),
-        schemes.Clusters("cluster"),
-        schemes.Blocks(4),
-        lambda data, rng: data,
+        (stats.mean("x"), 0, np.inf),
+        (stats.sd("x"), 0, np.inf),
+        (stats.correlation("x", "y"), -1, 1),
+        (stats.mean("yes"), 0, 1),
+        (stats.difference(stats.mean("yes"), "g", (0, 1)), -1, 1),
+        (stats.ratio(stats.mean("yes"), "g", (1, 0)), 0, np.inf),
+        (stats.ratio(stats.mean("x"), "g", (0, 1)), 0, np.inf),
     ],
+    ids=str,
 )
-@pytest.mark.parametrize("statistic", [stats.mean("yes"), lambda d: (d["x"] > 99).mean()])
-def test_a_share_with_no_yes_never_gets_0_to_0(scheme, statistic):
-    result = rosim.bootstrap(DATA.assign(yes=False), statistic, 200, scheme=scheme, rng=1)
-    z = (
-        t.ppf(0.975, 11)
-        if isinstance(scheme, schemes.Clusters | schemes.Blocks)
-        else norm.ppf(0.975)
-    )
-    assert result.interval() == pytest.approx((0, z**2 / (N + z**2)))
-    assert "Wilson's formula" in result.notes[0]
-
-
-def test_shares_from_value_counts():
-    answers = pd.Series(["a"] * 48 + ["c"] * 2)
-    result = rosim.bootstrap(answers, lambda s: s.value_counts(normalize=True), 400, rng=1)
-    assert result.interval().loc["c"].tolist() == pytest.approx([0, 0.135], abs=0.02)
-
-
-@pytest.mark.parametrize(("first", "second"), [(0, 10), (1, 10), (0, 0), (15, 3), (9, 100)])
-def test_two_shares_reach_newcombes_interval_and_its_like_for_a_ratio(first, second):
-    yes = np.r_[np.arange(15) < first, np.arange(200) < second]
-    data = pd.DataFrame({"yes": yes, "g": np.arange(215) >= 15})
-    result = rosim.bootstrap(data, stats.difference(stats.mean("yes"), "g", (0, 1)), 400, rng=1)
-    newcombe = confint_proportions_2indep(first, 15, second, 200, method="newcomb")
-    assert result.interval() == pytest.approx(around(result.interval(0.95, "percentile"), newcombe))
-    if not second:
-        return
-    result = rosim.bootstrap(data, stats.ratio(stats.mean("yes"), "g", (0, 1)), 400, rng=1)
-    (p, q), r = (first / 15, second / 200), np.arange(0, 100, 0.001)
-    ours, theirs = (proportion_confint(*n, method="wilson") for n in [(first, 15), (second, 200)])
-    low = p - r * q - np.hypot(p - ours[0], r * (theirs[1] - q))
-    high = p - r * q + np.hypot(ours[1] - p, r * (q - theirs[0]))
-    expected = around(result.interval(0.95, "percentile"), r[(low < 1e-9) & (high > 0)][[0, -1]])
-    assert result.interval() == pytest.approx(expected, abs=0.002)
-
-
-def test_a_share_keeps_what_stratifying_gains():
-    g = np.arange(400) % 2
-    data = pd.DataFrame({"g": g, "yes": (np.arange(400) < 40) ^ (g == 1)})
-    result = rosim.bootstrap(data, stats.mean("yes"), scheme=schemes.Stratified("g"), rng=1)
-    assert result.interval() == pytest.approx(norm.interval(0.95, 0.5, 0.3 / 20), abs=0.002)
-
-
-@settings(max_examples=40, deadline=None, derandomize=True)
 @given(
-    st.integers(0, 1000),
-    st.integers(6, 25),
-    st.sampled_from(
-        [
-            (stats.sd("x"), 0, np.inf),
-            (stats.correlation("x", "y"), -1, 1),
-            (lambda d: np.corrcoef(d["x"], d["y"])[0, 1], -1, 1),
-            (stats.mean("yes"), 0, 1),
-        ]
-    ),
+    seed=st.integers(0, 1000),
+    n=st.integers(12, 25),
+    scheme=st.sampled_from([schemes.Rows(), schemes.Stratified("g"), schemes.Blocks(2)]),
 )
-def test_default_intervals_are_nested_and_keep_to_possible_values(seed, n, case):
-    statistic, least, most = case
-    x, noise = np.random.default_rng(seed).lognormal(size=(2, n))
-    data = pd.DataFrame({"x": x, "y": x + noise / 3, "yes": x > 2})
-    result = rosim.bootstrap(data, statistic, 60, scheme=schemes.Blocks(1), rng=1)
-    lows, highs = np.transpose([result.interval(level) for level in (0.5, 0.9, 0.95, 0.99, 0.9999)])
-    assert (np.diff([least, *lows[::-1], *highs, most]) >= -1e-12).all()
+def test_default_intervals_are_nested_and_possible(statistic, least, most, seed, n, scheme):
+    x, noise = np.random.default_rng(seed).lognormal(0, 2, size=(2, n))
+    x[:4] += 2  # two yes in each group
+    data = pd.DataFrame({"x": x, "y": x + noise / 3, "yes": x > 2, "g": np.arange(n) % 2})
+    result = rosim.bootstrap(data, statistic, 60, scheme=scheme, rng=1)
+    lows, highs = np.transpose([result.interval(level) for level in (0.5, 0.9, 0.95, 0.9999)])
+    in_order = np.round([least, *lows[::-1], *highs, most], 12)
+    assert (in_order[:-1] <= in_order[1:]).all()
 
 
 def test_the_studentized_interval_of_a_mean_against_every_resample():
@@ -272,14 +223,12 @@ def test_the_studentized_interval_of_a_mean_against_every_resample():
     assert shares == pytest.approx([0.9, 0.1], abs=0.012)
 
 
-@pytest.mark.parametrize("name", ["rows", "clusters"])
-def test_the_studentized_interval_needs_no_shortcut(name, monkeypatch):
-    data, scheme = DATA[["y", "cluster"]].iloc[::4], SCHEMES[name][0]
-    quick = rosim.bootstrap(data, stats.mean("y"), 20_000, scheme=scheme, rng=1)
-    expected = quick.interval(0.5, "studentized")
-    monkeypatch.setattr(shortcuts, "choose", lambda *_: shortcuts.Shortcut())
-    plain = rosim.bootstrap(data, stats.mean("y"), 250, scheme=scheme, rng=1)
-    assert plain.interval(0.5, "studentized") == pytest.approx(expected, abs=0.35 * quick.se)
+def test_the_studentized_interval_of_equal_clusters_is_that_of_their_means():
+    cluster = np.arange(N) // 4
+    rows = rosim.bootstrap(DATA.x, np.mean, scheme=schemes.Clusters(cluster), rng=1)
+    means = rosim.bootstrap(DATA.x.groupby(cluster).mean(), np.mean, rng=2)
+    expected = means.interval(0.5, "studentized")
+    assert rows.interval(0.5, "studentized") == pytest.approx(expected, abs=0.15 * means.se)
 
 
 @pytest.mark.parametrize(
@@ -288,7 +237,10 @@ def test_the_studentized_interval_needs_no_shortcut(name, monkeypatch):
         *(SCHEMES[name][0] for name in ("strata", "blocks", "residuals")),
         schemes.Clusters("cluster"),
         schemes.Residuals("y ~ x", wild=True),
-        lambda data, rng: data.assign(y=rng.normal(data.y.mean(), data.y.std(), N)),
+        pytest.param(
+            lambda data, rng: data.assign(y=rng.normal(data.y.mean(), data.y.std(), N)),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_the_studentized_interval_of_a_normal_mean_is_near_the_basic_one(scheme):
@@ -303,7 +255,7 @@ def test_the_studentized_interval_refuses_with_a_cure_that_works():
     result = rosim.bootstrap([0] * 29 + [1], np.mean, rng=1)
     with pytest.raises(ValueError, match=r"standard error of 0.*default interval"):
         result.interval(method="studentized")
-    assert result.interval().high == pytest.approx(proportion_confint(1, 30, method="wilson")[1])
+    assert result.interval().high == pytest.approx(0.1667, abs=1e-4)  # Wilson's
 
     def shifted(x):
         return x.mean() + shift

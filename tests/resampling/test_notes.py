@@ -20,10 +20,10 @@ def has_note(result, words):
     return any(words in note for note in result.notes)
 
 
-def run(make_data, statistic, scheme=schemes.Rows(), repeats=100):  # noqa: B008
+def run(make_data, statistic, scheme=schemes.Rows(), repeats=100, n_sims=200):  # noqa: B008
     rng = np.random.default_rng(1)
     return [
-        rosim.bootstrap(make_data(rng), statistic, 200, scheme=scheme, rng=rng)
+        rosim.bootstrap(make_data(rng), statistic, n_sims, scheme=scheme, rng=rng)
         for _ in range(repeats)
     ]
 
@@ -81,6 +81,7 @@ def test_healthy_input_has_no_notes(statistic, scheme):
     assert rosim.bootstrap(DATA, statistic, 1000, scheme=scheme, rng=1).notes == []
 
 
+@pytest.mark.slow
 def test_a_long_tail_is_noted_and_the_median_and_the_logs_are_surer():
     def incomes(rng):
         return rng.lognormal(0, 2, 500)
@@ -99,12 +100,22 @@ def test_a_small_group_of_ordinary_values_is_no_long_tail():
     assert noted(results, "") == 0
 
 
+def test_a_function_with_no_spread_has_no_limits_and_the_cure_gives_wilsons():
+    result = rosim.bootstrap(np.zeros(30), lambda x: 100 * x.mean(), 200, rng=1)
+    assert has_note(result, "stats.mean")
+    with pytest.warns(rosim.RosimWarning, match="no limits"):
+        assert np.isnan(result.interval()).all()
+    cured = rosim.bootstrap(np.zeros(30), stats.mean(), 200, rng=1)
+    assert cured.interval() == pytest.approx((0, 0.1135), abs=1e-4)
+
+
 def test_tallied_values_count_each_row():
     x = np.repeat([1.0, 2, 3, 1000], [4000, 4000, 4000, 3])
     assert has_note(rosim.bootstrap(x, np.mean, rng=1), "just 5 rows of 12,003")
     assert rosim.bootstrap(np.tile(x, 10), np.mean, rng=1).notes == []
 
 
+@pytest.mark.slow
 def test_short_blocks_are_noted_and_four_times_longer_ones_cover():
     def series(rng):
         return lfilter([1], [1, -0.8], rng.normal(size=1100))[100:]
@@ -123,6 +134,7 @@ def test_like_neighbours_are_seen_when_blocks_are_left_out_in_groups():
     assert has_note(result, "Neighbouring blocks")
 
 
+@pytest.mark.slow
 def test_the_cures_for_a_rare_group_cover():
     def make_data(rng):
         return two_groups(rng.normal(0, 3, 3), rng.normal(size=97))
@@ -137,14 +149,16 @@ def test_the_cures_for_a_rare_group_cover():
         assert covers(run(make_data, statistic, scheme, 150), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statistic", [stats.mean(), lambda x: x.sum() / len(x)])
 def test_the_default_allows_for_tiny_strata(statistic):
     pairs = np.arange(40) // 2
-    results = run(lambda rng: rng.normal(pairs), statistic, schemes.Stratified(pairs))
+    results = run(lambda rng: rng.normal(pairs), statistic, schemes.Stratified(pairs), n_sims=2000)
     assert noted(results, "Use the default interval") == 1
     assert covers(results, 9.5, rate=0.95)
 
 
+@pytest.mark.slow
 def test_merging_groups_of_one_row_covers():
     groups = np.minimum(np.arange(60), 40)
     lonely, merged = (
@@ -155,6 +169,7 @@ def test_merging_groups_of_one_row_covers():
     assert covers(merged, 0)
 
 
+@pytest.mark.slow
 def test_a_difference_covers_where_a_divisor_comes_near_0():
     def make_data(rng):
         return two_groups(rng.normal(2, 1, 30), rng.normal(0.1, 1, 30))
@@ -164,6 +179,7 @@ def test_a_difference_covers_where_a_divisor_comes_near_0():
     assert covers(run(make_data, DIFFERENCE), 1.9)
 
 
+@pytest.mark.slow
 def test_a_model_covers_a_quantile_beyond_the_data():
     def make_data(rng):
         return rng.exponential(size=30)
@@ -177,12 +193,14 @@ def test_a_model_covers_a_quantile_beyond_the_data():
     assert covers(run(make_data, stats.quantile(0.99), model, 40), truth)
 
 
+@pytest.mark.slow
 def test_shorter_blocks_cover_where_there_were_too_few():
     few, many = (run(lambda rng: rng.normal(size=200), np.mean, schemes.Blocks(n)) for n in (50, 5))
     assert noted(few, "Use shorter blocks") == 1
     assert covers(many, 0)
 
 
+@pytest.mark.slow
 def test_a_model_with_the_basic_interval_covers_a_maximum():
     def model(data, rng):
         return rng.uniform(0, data.max(), len(data))

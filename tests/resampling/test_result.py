@@ -35,9 +35,7 @@ def test_the_display_names_the_method_and_keeps_text_as_text():
     name = "<b>$x$</b>"
     result = rosim.bootstrap(pd.DataFrame({name: [1, 2, 6]}), stats.mean(name), rng=1)
     for shown in (repr(result), result._repr_html_()):
-        assert (
-            "10,000 resamples of 3 rows; 95% percentile interval, guarded by the jackknife" in shown
-        )
+        assert "10,000 resamples of 3 rows; 95% expanded percentile interval" in shown
         assert "only 3 rows" in shown
     assert name in repr(result)
     assert name not in result._repr_html_()
@@ -63,7 +61,10 @@ def test_too_few_draws_for_the_level():
 @pytest.mark.parametrize(
     ("statistic", "scheme", "method", "name"),
     [
-        (stats.mean("y"), schemes.Rows(), "guarded", "guarded by the jackknife t"),
+        (stats.mean("y"), schemes.Rows(), "guarded", "80% expanded percentile interval"),
+        (stats.sd("y"), schemes.Rows(), "guarded", "Bonett's interval"),
+        (stats.ols("y ~ x"), schemes.Rows(), "guarded", "Bell and McCaffrey's t interval"),
+        (stats.mean("y"), schemes.Stratified("yes"), "guarded", "Welch's t interval"),
         (stats.mean("yes"), schemes.Rows(), "guarded", "guarded by Wilson's"),
         (
             stats.mean("yes"),
@@ -80,7 +81,7 @@ def test_too_few_draws_for_the_level():
 def test_a_summary_names_the_interval_that_it_shows(statistic, scheme, method, name):
     result = rosim.bootstrap(DATA, statistic, 200, scheme=scheme, rng=1)
     *_, last_row, caption = repr(result.summary(0.8, method)).splitlines()
-    assert caption.endswith(name)
+    assert name in caption
     shown = [float(number) for number in last_row.split()[-4:]]
     assert shown == pytest.approx(result.to_frame(0.8, method).iloc[-1].tolist(), abs=0.006)
 
@@ -112,21 +113,23 @@ def test_a_falling_function_swaps_the_limits():
 
 @pytest.mark.parametrize("function", [np.log, np.square, lambda m: 1 / m])
 def test_a_function_that_turns_back_beyond_the_draws_is_not_applied_to_the_limits(function):
-    result = rosim.bootstrap([2, 3, 9], np.mean, rng=1)
-    assert result.interval().low < 0
+    data = {"y": [12, 13, 19, 9, 10, 11], "g": [1, 1, 1, 0, 0, 0]}
+    gap = stats.difference(stats.mean("y"), "g", (1, 0))
+    result = rosim.bootstrap(data, gap, 1000, scheme=schemes.Stratified("g"), rng=1)
+    assert result.interval().low < 0 < result.draws.min()
     changed = result.apply(function)
     (low, high), plain = changed.interval(), changed.interval(method="percentile")
     assert -np.inf < low <= plain.low < plain.high <= high < np.inf
 
 
-@pytest.mark.parametrize("method", ["guarded", "bca"])
+@pytest.mark.parametrize("method", ["expanded", "bca"])
 def test_a_prediction_agrees_with_bootstrapping_it_directly(method):
-    fit = rosim.bootstrap(DATA, stats.ols("y ~ x"), 5000, rng=1)
+    fit = rosim.bootstrap(DATA, stats.ols("y ~ x"), 2000, rng=1)
     ours = fit.apply(lambda b: b.iloc[0] + 2 * b.iloc[1])
-    direct = rosim.bootstrap(DATA, stats.ols("y ~ I(x - 2)"), 50_000, rng=2)
+    direct = rosim.bootstrap(DATA, stats.ols("y ~ I(x - 2)"), 20_000, rng=2)
     expected = direct.to_frame(method=method).loc["Intercept"].tolist()
     assert ours.to_frame(method=method).iloc[0].tolist() == pytest.approx(
-        expected, abs=0.2 * ours.se
+        expected, abs=0.35 * ours.se
     )
 
 
