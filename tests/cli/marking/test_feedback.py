@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("classroom")
 
 def test_reasons_are_given_and_counted_and_students_text_stays_text():
     assign()
-    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "<script>alert(1)</script> *so* $x$")
+    hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "*so* $x$ <script>alert(1)</script>")
     hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
     edited = json.dumps(hand_in("..<<b>", RIGHT)).replace("Say why", "<b>Say why")
     Path("in/2.ipynb").write_text(edited)
