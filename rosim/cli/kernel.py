@@ -54,7 +54,9 @@ async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start
             notice.cancel()
         client.set_widgets_metadata()
     except CellExecutionError as error:
-        cause = f"{error.ename}: {error.evalue}"
+        # An error in showing a result is named only among the cell's outputs.
+        shown = next((output for output in cell.outputs if "ename" in output), error)
+        cause = f"{shown.ename}: {shown.evalue}"
         raise RunFailed(f"This cell fails with {cause}\n\n{quoted(cell)}") from None
     except DeadKernelError:
         if task.cancelling():  # Ctrl-C cancels the task, which nbclient takes for a dead kernel.

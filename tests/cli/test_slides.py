@@ -19,9 +19,10 @@ def no_kernel(tmp_path, monkeypatch):
 
 def test_a_failing_notebook_keeps_its_old_deck_and_the_others_are_made(tmp_path, capsys):
     plain = "import matplotlib.pyplot as plt\nplt.plot([1, 2])"
+    unshowable = "class A:\n    def __repr__(self):\n        return 1 / 0\nA()"
     widget = "from ipywidgets import interact\n@interact(n=(1, 3))\ndef f(n):\n"
     widget += "    plt.title(f'Power {n}')\n    plt.show()"
-    for name, sources in {"a": ["1 / 0"], "b": [plain, widget]}.items():
+    for name, sources in {"a": [unshowable], "b": [plain, widget]}.items():
         cells = [new_code_cell(source) for source in sources]
         nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
     old = write_deck(new_notebook(), tmp_path / "a.ipynb", tmp_path).read_bytes()
