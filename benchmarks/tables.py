@@ -114,13 +114,15 @@ def show(counts: Counter[tuple[str, str]]) -> None:
 
 
 def classes(seed: int, path: Path) -> None:
-    """5,000 clean class lists, and every tenth of them again with each kind of summary."""
+    """3,000 clean class lists, and every fifteenth of them again with each kind of summary."""
     rng = np.random.default_rng(seed)
     counts: Counter[tuple[str, str]] = Counter()
-    for place in range(5000):
+    for place in range(3000):
         table = class_list(rng)
-        spoilt = with_summaries(table, "mark", rng) if place % 10 == 0 else []
-        for kind, each in [("clean", table), *spoilt]:
+        spoilt = with_summaries(table, "mark", rng) if place % 15 == 0 else []
+        is_hard = table["name"].iloc[[0, -1]].isin(["Max", "Min"]).any()
+        clean = "clean, with Max or Min at an end" if is_hard else "clean"
+        for kind, each in [(clean, table), *spoilt]:
             counts[kind, outcome(each, "mark", table["mark"], path)] += 1
     show(counts)
 
@@ -143,7 +145,7 @@ def real_tables() -> Iterator[tuple[str, pd.DataFrame, str]]:
 
 
 def public_tables(seed: int, path: Path) -> None:
-    """Every table as it is, and every tenth again with each kind of summary."""
+    """Every table as it is, and every twentieth again with each kind of summary."""
     rng = np.random.default_rng(seed)
     counts: Counter[tuple[str, str]] = Counter()
     for place, (name, table, column) in enumerate(real_tables()):
@@ -151,7 +153,7 @@ def public_tables(seed: int, path: Path) -> None:
         counts["clean", verdict] += 1
         if verdict != "right":
             print(f"{name}: {verdict}")
-        elif place % 10 == 0 and table.columns[0] != column:
+        elif place % 20 == 0 and table.columns[0] != column:
             for kind, each in with_summaries(table, column, rng):
                 counts[kind, outcome(each, column, table[column], path)] += 1
     show(counts)

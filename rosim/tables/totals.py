@@ -5,7 +5,6 @@ Here `x` is a column of numbers, and a set of rows is a Series of True and False
 
 from itertools import filterfalse
 
-import numpy as np
 from pandas import DataFrame, Series
 
 from rosim.tables.words import TOTAL, is_ordinary, is_plain, statistics_of, summary_names
@@ -20,12 +19,12 @@ def summary_rows(table: DataFrame, x: Series, below_empty: Series) -> Series:
     groups = list(filter(_holds_groups, columns[:3]))  # A table's groups stand at its left.
     is_edge = below_empty | x.index.isin(x.index[[0, -1]])
     nameless = first.isna()
-    found = _at_an_end(nameless, is_edge) & (nameless.mean() < 0.5)
-    if found.any() and not found.equals(nameless):
-        found = nameless & _fits(x, nameless, TOTAL, groups)[nameless].all()
+    found = _at_an_end(nameless, is_edge)
+    if found.any():  # If the first is a sum or a mean, the rest may be anything.
+        found = nameless & _fits(x, nameless, TOTAL, groups)[nameless.idxmax()]
     found |= _by_name(_row_names(first, columns), x, is_edge, groups)
-    decimals = _decimals(x)
-    is_apart = (decimals > decimals[~is_edge].max()) | below_empty.tail(FOOT)
+    rounding = _rounding(x)
+    is_apart = (rounding < rounding[~is_edge].min()) | below_empty.tail(FOOT)
     found |= _fits(x, is_apart & ~found, "mean", [])
     return found | x.index.isin(_sums(x[~found], groups))
 
@@ -93,7 +92,7 @@ def _fits(x: Series, rows: Series, statistics: str, groups: list) -> Series:
         return rows
     fits = False
     runs = _runs(rows)
-    rounding = 0.51 * 0.1 ** _decimals(x)
+    rounding = _rounding(x)
     for group in [0 * runs, runs // 2, (runs + 1) // 2, *groups]:
         others = x.mask(rows).groupby(group, observed=True)
         for statistic in statistics.split():
@@ -107,11 +106,14 @@ def _sums(x: Series, groups: list) -> list:
     for group in [x * 0, *groups]:
         by_group = x[x != 0].groupby(group, observed=True)
         for end, value in [(0, by_group.first()), (-1, by_group.last())]:
-            is_sum = np.isclose(2 * value, by_group.sum(), 1e-12, 0) & (by_group.count() > 3)
+            is_sum = abs(2 * value - by_group.sum()) < _rounding(value)
+            is_sum &= by_group.count() > 3
             if is_sum.mean() > 0.5:
                 return list(by_group.nth(end).index)
     return []
 
 
-def _decimals(x: Series) -> Series:
-    return sum(x.round(decimals) != x for decimals in range(8))
+def _rounding(x: Series) -> Series:
+    """How far rounding may have moved each number: just over half its last digit."""
+    decimals = sum(x.round(places) != x for places in range(8))
+    return 0.51 * 0.1**decimals

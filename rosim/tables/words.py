@@ -34,12 +34,12 @@ _NAMES = {
 STATISTICS = {word: named for named, words in _NAMES.items() for word in words.split()}
 
 ALSO_ORDINARY = set(
-    """min max мин макс n sd se sem std som soma suma media medel mittel moy ø error ensemble
-    count""".split()  # noqa: SIM905
+    """min max мин макс n sd se sem std all possible som soma suma media medel mittel moy ø error
+    ensemble count""".split()  # noqa: SIM905
 )
 """These are people, places and answers too."""
 
-FILLERS = """grand sub class group standard dev of the points score mark value général générale
+FILLERS = """grand sub class group standard dev points score mark value général générale
     classe type general geral estándar padrão"""
 KNOWN = {*STATISTICS, *FILLERS.split()}
 """The words of a plain name. Fillers say nothing alone, but "Max points" is nobody's name."""

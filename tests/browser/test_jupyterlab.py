@@ -135,6 +135,18 @@ def test_a_slider_from_shift_enter_to_the_next_day(lab, page):
     driver.close_notebook(page)
 
 
+def test_an_uploaded_file_is_not_opened(lab, page):
+    """JupyterLab cannot open a CSV file from Windows, and would say so in an error."""
+    saved = "area;rent\r\nsüd;850\r\n".encode("cp1252")
+    file = {"name": "rents.csv", "mimeType": "text/csv", "buffer": saved}
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload Files").click()
+    chooser.value.set_files(file)
+    page.get_by_text("Uploaded rents.csv").wait_for()
+    assert (lab.folder / "rents.csv").read_bytes() == saved
+    assert not [url for url in lab.requests if "rents.csv?" in url and "content=1" in url]
+
+
 def test_it_keeps_to_itself(lab, chapter):
     """No request leaves the machine, and settings are saved only in the working folder."""
     hosts = {urlsplit(url).hostname for url in lab.requests if url.startswith("http")}

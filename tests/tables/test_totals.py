@@ -37,7 +37,7 @@ CLASS = "Ann,14|Ben,15|Cai,12|Dev,16|Eva,13|Flo,14|Gus,17|Hal,11"
         BODY + f"Moyenne,,{round(MEAN)}\n",
         BODY + f"Median,,{np.median(RENTS)}\n",
         BODY + f"\nMean,,{MEAN}\nS.D.,,{RENTS.std(ddof=1):.2f}\nn,,24\nMax,,{RENTS.max()}\n",
-        BODY + f"All,,{TOTAL}\nSource: the council,,\n",
+        BODY + f"Sum,,{TOTAL}\nSource: the council,,\n",
         f"Total,,{TOTAL}\n" + BODY,
     ],
 )
@@ -53,7 +53,7 @@ def test_a_summary_that_is_just_what_it_is_called_is_left_out(read, capsys, text
         ("Total for all flats,,947.3\n", [26]),
         (f"Min,,{RENTS.min()}\nMax,,{RENTS.max()}\n", [26, 27]),
         (f"N,,24\nMean,,{MEAN}\nSD,,{RENTS.std():.2f}\n", [26, 27, 28]),
-        (f",,{RENTS.std(ddof=1):.1f}\n", [26]),
+        (f",,{MEAN}\n,,{RENTS.std(ddof=1):.1f}\n", [26, 27]),
         (f",,{round(MEAN)}\n", [26]),
         (f"Kopā,,{TOTAL}\n", [26]),
         (f"Vidēji,,{MEAN}\n", [26]),
