@@ -11,6 +11,7 @@ from homework import RIGHT, SET, assign, hand_in, mark, page, verdicts
 from rosim.cli.main import main
 from rosim.cli.marking.mark import mark_notebook
 from rosim.cli.marking.readiness import readiness
+from rosim.cli.marking.results import Note
 from rosim.course.coursework.sets import from_source
 
 pytestmark = pytest.mark.usefixtures("classroom")
@@ -277,3 +278,14 @@ def test_a_secret_beside_a_students_number_is_refused_and_the_cure_works(holder,
     assert not Path("week3.ipynb").exists()
     assert assign(cured.replace("whole(1, MOST)", "whole(1, 9000)")) == 0
     assert "4242" not in Path("week3.ipynb").read_text()
+
+
+def test_an_answer_left_over_from_another_term_is_ignored():
+    assign()
+    old = hand_in("s1", ["np.arange(500)", "0"])
+    assign(autumn := SET.replace("Spring", "Autumn"))
+    new = hand_in("s1", RIGHT)
+    new.cells += old.cells
+    result = mark_notebook(new, [from_source(autumn)])
+    assert result.total == 2.5
+    assert Note.TWO_SETS in result.notes
