@@ -1,7 +1,7 @@
 """Answers that students might give to the exercises, in a file for each chapter.
 
-A language model wrote them. They are not the work of real students. docs/exercises.md says which
-were written from the chapters' wording alone, and which with the checks in view.
+A language model wrote them. They are not the work of real students. benchmarks/README.md says
+which were written from the chapters' wording alone, and which with the checks in view.
 Each file has up to four dicts, keyed by exercise and then by what the student did:
 
 RIGHT, WRONG   a function of `rng` that gives the answer

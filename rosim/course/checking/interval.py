@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim import Result, bootstrap, schemes
+from rosim import Result, bootstrap, schemes, stats
 from rosim.course.checking.kinds import SEED, Mistake, Numbers, Summary
 
 METHODS = ("guarded", "percentile", "expanded", "basic", "normal", "se", "bca", "studentized")
@@ -17,8 +17,9 @@ METHODS = ("guarded", "percentile", "expanded", "basic", "normal", "se", "bca", 
 Z = 4
 """Standard errors allowed at each end. With only two numbers to test, it is less than for draws."""
 
+SMOOTH = stats.mean, stats.sd, stats.correlation, stats.ols
 MOST_NESTED = 2000
-"""The resamples behind a studentized interval, if each of them needs a bootstrap of its own."""
+"""The resamples behind a studentized interval, unless the statistic is one of those."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ class Interval(Numbers):
 
     @property
     def _is_nested(self) -> bool:
-        has_formula = self.statistic is np.mean or getattr(self.statistic, "from_totals", None)
+        each = getattr(self.statistic, "inner", self.statistic)  # in a comparison of two groups
+        has_formula = each is np.mean or isinstance(each, SMOOTH)
         return not (has_formula and isinstance(self.scheme, schemes.Rows | schemes.Clusters))
 
     def _resample(self, n: int, rng: Any) -> Result:

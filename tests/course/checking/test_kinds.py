@@ -84,12 +84,15 @@ def test_a_studentized_median_passes_though_it_rests_on_fewer_resamples():
         assert rosim.check(question, result.interval(method="studentized"))
 
 
-def test_a_studentized_mean_is_held_to_all_its_resamples():
-    x = skewed(40)
-    question = Interval(x, stats.mean(), methods=["studentized"])
-    assert not rosim.check(
-        question, rosim.bootstrap(x, np.mean, rng=1).interval(0.91, "studentized")
-    )
+@pytest.mark.parametrize(
+    "statistic", [stats.ols("y ~ 1"), stats.difference(stats.mean("y"), by="g", groups=(0, 1))]
+)
+def test_a_smooth_statistics_studentized_interval_is_held_to_all_its_resamples(statistic):
+    table = pd.DataFrame({"y": skewed(40), "g": [0, 1] * 20})
+    question = Interval(table, statistic, methods=["studentized"])
+    result = rosim.bootstrap(table, statistic, rng=1)
+    assert rosim.check(question, result.interval(0.95, "studentized"))
+    assert not rosim.check(question, result.interval(0.92, "studentized"))
 
 
 def test_a_method_that_does_not_exist_for_the_scheme_is_passed_over():
