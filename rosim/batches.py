@@ -5,13 +5,14 @@ perhaps with new values in one column. A statistic from `stats` reads only that 
 own function gets real data sets, which are built from it.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, Term
+from rosim._base.columns import Array, Data, Term, get_column
 from rosim._base.inputs import Rng
 from rosim._base.rows import take_each, with_each
 
@@ -22,11 +23,11 @@ class Batch:
     add_up: Any = None
     """A quicker way than by counts from a list of terms to each one's total in each data set."""
 
-    def counts(self, n: int) -> np.ndarray:
+    def counts(self, n: int) -> Array:
         """How often each of the n rows (columns) is in each data set (rows), or in all alike."""
         return np.ones((1, n))
 
-    def values(self, term: Term) -> np.ndarray:
+    def values(self, term: Term) -> Array:
         """The term's values: the data's own, or a row of them for each data set."""
         return term.values
 
@@ -39,9 +40,9 @@ class Batch:
 class Picked(Batch):
     """The row numbers in each data set."""
 
-    rows: np.ndarray | Sequence[np.ndarray]
+    rows: Array | Sequence[Array]
 
-    def counts(self, n: int) -> np.ndarray:
+    def counts(self, n: int) -> Array:
         return count(self.rows, n)
 
     def data_sets(self, data: Data) -> Iterator[Data]:
@@ -52,9 +53,9 @@ class Picked(Batch):
 class Weighted(Batch):
     """The weights themselves."""
 
-    weights: np.ndarray
+    weights: Array
 
-    def counts(self, n: int) -> np.ndarray:
+    def counts(self, n: int) -> Array:
         return self.weights.astype(float)
 
 
@@ -63,10 +64,10 @@ class Changed(Batch):
     """One column with its `old` errors taken off, and a row of `new` ones for each data set."""
 
     column: Term
-    old: np.ndarray
-    new: np.ndarray
+    old: Array
+    new: Array
 
-    def values(self, term: Term) -> np.ndarray:
+    def values(self, term: Term) -> Array:
         if term.name != self.column.name:
             return term.values
         return term.values - self.old + self.new
@@ -75,10 +76,26 @@ class Changed(Batch):
         return with_each(data, self.column.name, self.values(self.column).ravel())
 
 
+@dataclass
+class Shuffled(Batch):
+    """For each data set, the row from which each row takes its value in one column."""
+
+    column: Hashable
+    donors: Array
+
+    def values(self, term: Term) -> Array:
+        return term.values.take(self.donors) if self.column in term.columns else term.values
+
+    def data_sets(self, data: Data) -> Iterator[Data]:
+        values = get_column(data, self.column)
+        versions = getattr(values, "array", values).take(self.donors.ravel())
+        return with_each(data, self.column, versions)
+
+
 class Groups:
     """Rows that go together. `codes` holds each row's group, numbered from 0."""
 
-    def __init__(self, codes: np.ndarray) -> None:
+    def __init__(self, codes: Array) -> None:
         self.codes = codes
         self.sizes = np.bincount(codes)
         self.n = len(self.sizes)
@@ -87,16 +104,20 @@ class Groups:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.first_rows = self.order[self.starts]
 
-    def members(self) -> list[np.ndarray]:
+    def members(self) -> list[Array]:
         """The row numbers of each group."""
         return np.split(self.order, self.starts[1:])
 
-    def any_row_of(self, groups: np.ndarray, shape: Any, rng: Rng) -> np.ndarray:
+    def any_row_of(self, groups: Array, shape: Any, rng: Rng) -> Array:
         """A row at random from each of these groups, as often as `shape` has room for."""
         places = rng.random(shape) * self.sizes[groups]
         return self.order[self.starts[groups] + places.astype(np.intp)]
 
-    def agree_on(self, values: np.ndarray) -> bool:
+    def totals(self, terms: Array) -> Array:
+        """Each group's total, along the last axis."""
+        return np.add.reduceat(terms[..., self.order], self.starts, axis=-1)
+
+    def agree_on(self, values: Array) -> bool:
         """Whether all the rows of each group have the same one of these values."""
         return np.array_equal(values[self.first_rows][self.codes], values)
 
@@ -123,7 +144,7 @@ class Design:
     """Whether its batches have `add_up`, which handles one number for each unit."""
     label: Hashable | None = None
     """The column that labels the units."""
-    renumbered: dict[Hashable, np.ndarray] = field(default_factory=dict)
+    renumbered: dict[Hashable, Array] = field(default_factory=dict)
     """Columns that each drawn unit numbers afresh, with each row's code within its unit."""
     fixed: set[Hashable] = field(default_factory=set)
     """Columns that are the same in every data set, as the strata's are."""
@@ -131,17 +152,25 @@ class Design:
     """The column that gets new values, if the rows stay where they are."""
     modelled: set[Hashable] | None = None
     """If those values come from a model, all the columns that it has."""
+    supposing: str = "the data came from your model"
+    """For a null, its hypothesis, in words that follow "If"."""
+    log_count: float = math.inf
+    """If its data sets are arrangements that can be listed, the logarithm of their number."""
+    each: Any = None
+    """`each()` gives each arrangement once."""
+    as_batch: Any = None
+    """From a row for each of some arrangements to their data sets."""
 
     @property
     def n_units(self) -> int:
         return self.units.n if self.units else self.n_rows
 
     @property
-    def unit_of_row(self) -> np.ndarray:
+    def unit_of_row(self) -> Array:
         return self.units.codes if self.units else np.arange(self.n_rows)
 
 
-def count(picks: np.ndarray | Sequence[np.ndarray], n: int) -> np.ndarray:
+def count(picks: Array | Sequence[Array], n: int) -> Array:
     """How often each list of picks holds each number from 0 to n - 1.
 
     >>> count(np.array([[0, 0, 2], [2, 1, 2]]), 3)
@@ -156,7 +185,7 @@ def count(picks: np.ndarray | Sequence[np.ndarray], n: int) -> np.ndarray:
     return np.bincount(cells, minlength=len(picks) * n).astype(float).reshape(-1, n)
 
 
-def random_signs(rng: Rng, k: int, n: int) -> np.ndarray:
+def random_signs(rng: Rng, k: int, n: int) -> Array:
     """k rows of n signs, +1 or -1. One random byte holds eight."""
     random_bytes = rng.integers(256, size=k * n // 8 + 1, dtype=np.uint8)
     tosses = np.unpackbits(random_bytes, count=k * n).view(np.int8)

@@ -6,25 +6,21 @@ The method is from "Bootstrapping a Dense Probability Distribution" (NTTP, Mediu
 import html
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_data, as_numbers, get_column, plural
+from rosim._base.columns import Array, Data, as_data, as_numbers, get_column, plural
 from rosim._base.escape import as_figure_label, without_maths
 from rosim._base.inputs import Seed, as_count, as_rng, check_size
 from rosim._base.progress import progress
-from rosim.summaries import quantiles
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 DRAWS_PER_OBSERVATION = 3
 """The default `boot_per_sample` is this many times the size of the sample."""
 MAX_BOOT_PER_SAMPLE = 10**12
 """Beyond this, NumPy's random counts lose accuracy. The shifts are a millionth of the sd here."""
-BATCH = 16_384  # Numbers in a temporary array: 128 KB, which stays in the processor's cache.
+BATCH = 2**16  # Numbers in a temporary array, which stays in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +47,7 @@ class Dense:
         }
         return pd.concat(tables) if self.raw.ndim == 2 else tables[None]
 
-    def plot(self, column: Hashable | None = None, **options: Any) -> "Axes":
+    def plot(self, column: Hashable | None = None, **options: Any) -> Any:
         """A histogram of one column's synthetic points, with the real values marked beneath.
 
         Other keywords, such as `ax=`, `bins=` and `title=`, go to `rosim.plot.histogram`.
@@ -138,7 +134,7 @@ def densify(
     return Dense(_like(data, points.reshape(n_columns, -1)), _like(data, table), b)
 
 
-def as_sample(column: Any) -> np.ndarray:
+def as_sample(column: Any) -> Array:
     """One column of at least two finite numbers."""
     x = as_numbers(column)
     if len(x) < 2:
@@ -162,7 +158,7 @@ def as_b(boot_per_sample: Any, n: int) -> int:
     return b
 
 
-def _columns(data: Data) -> dict[Hashable, np.ndarray]:
+def _columns(data: Data) -> dict[Hashable, Array]:
     """Each column's numbers by its name. A single column has the name None."""
     if data.ndim != 2:
         return {None: as_sample(data)}
@@ -172,7 +168,7 @@ def _columns(data: Data) -> dict[Hashable, np.ndarray]:
     return {name: as_sample(get_column(table, name)) for name in table.columns}
 
 
-def _like(data: Data, table: np.ndarray) -> Data:
+def _like(data: Data, table: Array) -> Data:
     """The rows of `table` as columns, with the type and names of `data`."""
     if isinstance(data, pd.DataFrame):
         return pd.DataFrame(table.T, columns=data.columns, copy=False)
@@ -181,13 +177,13 @@ def _like(data: Data, table: np.ndarray) -> Data:
     return table.T if data.ndim == 2 else table[0]
 
 
-def _shifts(table: np.ndarray, b: int, n_sims: int, rng: "np.random.Generator") -> np.ndarray:
+def _shifts(table: Array, b: int, n_sims: int, rng: "np.random.Generator") -> Array:
     """For each column and trial, the mean of `b` drawn rows minus the mean of them all."""
     centred = table - table[:, :1]  # First, so that huge values keep the digits of their spread.
     centred -= centred.mean(axis=1, keepdims=True)
     n = table.shape[1]
-    by_counts = b > 10 * n
-    size = max(1, 8 * BATCH // (n if by_counts else b))
+    by_counts = b > max(10 * n, 100)
+    size = max(1, BATCH // (n if by_counts else b))
     shifts = []
     for start in progress(range(0, n_sims, size), n_sims, "densify", size):
         k = min(size, n_sims - start)
@@ -198,7 +194,7 @@ def _shifts(table: np.ndarray, b: int, n_sims: int, rng: "np.random.Generator") 
     return np.hstack(shifts)
 
 
-def _levels_by_column(levels: Any, data: Data) -> dict[int, np.ndarray]:
+def _levels_by_column(levels: Any, data: Data) -> dict[int, Array]:
     """The sorted levels of each column that has some, by the column's position."""
     if levels is None:
         return {}
@@ -212,7 +208,7 @@ def _levels_by_column(levels: Any, data: Data) -> dict[int, np.ndarray]:
     return dict(sorted(found.items()))
 
 
-def _as_levels(levels: Any) -> np.ndarray:
+def _as_levels(levels: Any) -> Array:
     try:
         choices = np.unique(as_numbers(list(levels)))
     except (TypeError, ValueError):
@@ -225,7 +221,7 @@ def _as_levels(levels: Any) -> np.ndarray:
     return choices
 
 
-def _check_within(x: np.ndarray, levels: np.ndarray) -> None:
+def _check_within(x: Array, levels: Array) -> None:
     """A real value beyond the levels would be pulled in by every trial, and the mean with it."""
     low, high = levels[[0, -1]] + (levels[[0, -1]] - levels[[1, -2]]) / 2
     if x.min() < low or x.max() > high:
@@ -235,33 +231,27 @@ def _check_within(x: np.ndarray, levels: np.ndarray) -> None:
         )
 
 
-def _snap(points: np.ndarray, levels: np.ndarray, rng: "np.random.Generator") -> None:
+def _snap(points: Array, levels: Array, rng: "np.random.Generator") -> None:
     """Move each point to its nearest level, in place. `points` has a row for each trial."""
     gaps = np.diff(levels)
     halfway = levels[:-1] + gaps / 2
     # Points often land exactly halfway, and always rounding them one way would move the mean.
     nudge = max(1e-9 * gaps.min(), 4 * np.spacing(np.abs(levels).max()))
-    step = max(1, BATCH // points.shape[1])
-    for start in range(0, len(points), step):
-        batch = points[start : start + step]
-        batch += nudge * rng.choice([-1, 1], size=(len(batch), 1))
-        batch[:] = levels[np.searchsorted(halfway, batch)]
+    points += nudge * rng.choice([-1, 1], size=(len(points), 1))
+    levels.take(np.searchsorted(halfway, points), out=points, mode="clip")
 
 
-def _describe(x: np.ndarray) -> dict[str, float]:
-    z = np.sort(x)
-    low, fifth, median, ninety_fifth, high = quantiles(z, [0, 0.05, 0.5, 0.95, 1])
-    z -= median
-    mean = median + z.mean()
-    z -= z.mean()
-    squares = z * z
-    m2, m3, m4 = squares.mean(), squares @ z / len(z), squares @ squares / len(z)
+def _describe(x: Array) -> dict[str, float]:
+    low, fifth, median, ninety_fifth, high = np.quantile(x, [0, 0.05, 0.5, 0.95, 1])
+    gaps = x - median
+    with np.errstate(invalid="ignore"):
+        z = (gaps - gaps.mean()) / gaps.std()
     return {
-        "mean": mean,
+        "mean": median + gaps.mean(),
         "median": median,
-        "sd": np.sqrt(m2 * len(z) / (len(z) - 1)),
-        "skewness": m3 / m2**1.5 if m2 else np.nan,
-        "excess kurtosis": m4 / m2**2 - 3 if m2 else np.nan,
+        "sd": gaps.std(ddof=1),
+        "skewness": np.mean(z * z * z),
+        "excess kurtosis": np.mean((z * z) ** 2) - 3,
         "min": low,
         "max": high,
         "5%": fifth,

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import plural
+from rosim._base.columns import Array, plural
 from rosim._base.inputs import as_count, is_number
 from rosim._base.progress import progress
 from rosim.dense import as_b, as_sample
@@ -95,7 +95,7 @@ def tune_peaks(sample: Any, peaks: int = 1, *, resolution: float) -> int:
     )
 
 
-def _checked(sample: Any, resolution: float) -> np.ndarray:
+def _checked(sample: Any, resolution: float) -> Array:
     x = as_sample(sample)
     if not is_number(resolution) or not 0 < resolution < np.inf:
         raise ValueError(
@@ -120,12 +120,12 @@ def _ladder(first: int, last: int) -> list[int]:
     return [*rungs, last]
 
 
-def _lead(x: np.ndarray, resolution: float) -> int:
+def _lead(x: Array, resolution: float) -> int:
     """The number of grid points below the smallest observation, to hold the lowest shift."""
     return math.ceil(STEPS * (np.mean(x - x.min()) / resolution + MARGIN))
 
 
-def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarray]:
+def _density_by_b(x: Array, resolution: float) -> Callable[[int], Array]:
     """A function from b to the smoothed density on a grid, in units of the resolution."""
     z = (x - x.min()) / resolution
     size = 2 ** math.ceil(math.log2(2 * STEPS * (z.max() + MARGIN + 1)))
@@ -138,7 +138,7 @@ def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarra
     smoothing = np.exp(-(t**2) / 2 - 1j * t * (z.mean() + _lead(x, resolution) / STEPS))
     variance = z.var()
 
-    def density(b: int) -> np.ndarray:
+    def density(b: int) -> Array:
         if b > 10**7:  # So high a power would magnify rounding, and the shift is normal by now.
             shift = np.exp(-variance / b * t**2 / 2)
         else:
@@ -148,7 +148,7 @@ def _density_by_b(x: np.ndarray, resolution: float) -> Callable[[int], np.ndarra
     return density
 
 
-def _transform(values: np.ndarray, shares: np.ndarray, t: np.ndarray) -> np.ndarray:
+def _transform(values: Array, shares: Array, t: Array) -> Array:
     """The mean of exp(-itx) over the values x, for each of the evenly spaced t, from 0."""
     step = math.isqrt(len(t))  # Each t is a coarse one plus a fine one, so few exps are needed.
     coarse = np.exp(-1j * np.outer(t[::step], values))
@@ -156,7 +156,7 @@ def _transform(values: np.ndarray, shares: np.ndarray, t: np.ndarray) -> np.ndar
     return (shares * coarse @ fine).ravel()[: len(t)]
 
 
-def _count(heights: np.ndarray) -> int:
+def _count(heights: Array) -> int:
     from scipy.signal import find_peaks
 
     rise = MIN_RISE * heights.max()

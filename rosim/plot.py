@@ -14,9 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from rosim._base.columns import as_numbers
+from rosim._base.columns import Array, as_numbers
 from rosim._base.inputs import as_count, as_real
-from rosim.summaries import quantiles
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -147,7 +146,7 @@ def coverages(
     return _finish(ax, None, {"title": title, "ylabel": "Interval"} | settings)
 
 
-def _against(truth: float, place: np.ndarray, low: np.ndarray, high: np.ndarray, ax: Axes) -> int:
+def _against(truth: float, place: Array, low: Array, high: Array, ax: Axes) -> int:
     """Draw intervals against the truth, and count those that cover it."""
     miss = (low > truth) | (high < truth)
     ax.vlines(place[~miss], low[~miss], high[~miss], color=BLUE, lw=1.3, alpha=0.8)
@@ -160,10 +159,10 @@ def _against(truth: float, place: np.ndarray, low: np.ndarray, high: np.ndarray,
     return int((~miss).sum())
 
 
-def _bin_edges(z: np.ndarray, whole: bool) -> np.ndarray:
+def _bin_edges(z: Array, whole: bool) -> Array:
     """Freedman and Diaconis's bin width, held to between 10 and 80 bins."""
     z = np.sort(z)
-    low, lower, upper, high = quantiles(z, [0, 0.25, 0.75, 1])
+    low, lower, upper, high = np.quantile(z, [0, 0.25, 0.75, 1])
     extent = high - low
     if extent <= 1e-13 * abs(low):
         return low + np.array([-0.5, 0.5]) * max(1, abs(low) * 1e-9)

@@ -5,7 +5,7 @@ import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,6 @@ from rosim._base.inputs import (
     warn_of_reseeding,
 )
 from rosim._base.progress import progress
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def simulate(
@@ -156,7 +153,7 @@ class Coverage:
         """The share of intervals that lie wholly above the truth."""
         return float((self.intervals["low"] > self.truth).mean())
 
-    def plot(self, n_shown: int = 100, **options: Any) -> "Axes":
+    def plot(self, n_shown: int = 100, **options: Any) -> Any:
         """Draw the first intervals against the truth. See `rosim.plot.intervals`."""
         from rosim import plot
 

@@ -59,7 +59,7 @@ def interval(draws: ArrayLike, level: float = 0.95) -> Interval:
     z, level = as_numbers(draws), as_level(level)
     if problem := too_few_draws(len(z), level):
         warnings.warn(problem, RosimWarning, stacklevel=2)
-    return Interval(*quantiles(np.sort(z), [(1 - level) / 2, (1 + level) / 2]).tolist())
+    return Interval(*np.quantile(z, [(1 - level) / 2, (1 + level) / 2]).tolist())
 
 
 def summarize(draws: Any) -> pd.DataFrame:
@@ -78,18 +78,13 @@ def summarize(draws: Any) -> pd.DataFrame:
         draws = {getattr(data, "name", None) or "draws": data} if one else pd.DataFrame(data)
     rows = []
     for name, values in draws.items():
-        z = np.sort(as_numbers(pd.Series(values, name=name)))
+        z = as_numbers(pd.Series(values, name=name))
         if len(z) < 2:
             raise ValueError("One draw has no spread to summarize. Simulate many, such as 1,000.")
-        median, *limits = quantiles(z, [0.5, 0.025, 0.25, 0.75, 0.975])
+        median, *limits = np.quantile(z, [0.5, 0.025, 0.25, 0.75, 0.975])
         rows.append([z.mean(), (z - median).std(ddof=1), median, mad_sd(z), *limits])
     columns = ["mean", "sd", "median", "mad_sd", "2.5%", "25%", "75%", "97.5%"]
     return pd.DataFrame(rows, index=list(draws), columns=columns)
-
-
-def quantiles(ordered: np.ndarray, shares: ArrayLike) -> np.ndarray:
-    """`np.quantile` for values that are already sorted along the last axis."""
-    return interpolate(lambda i, j: (ordered[..., i], ordered[..., j]), ordered.shape[-1], shares)
 
 
 def interpolate(ranked: Callable[[Any, Any], Any], n: Any, share: Any) -> Any:
@@ -98,7 +93,7 @@ def interpolate(ranked: Callable[[Any, Any], Any], n: Any, share: Any) -> Any:
     rank = place.astype(np.intp)
     fraction = place - rank
     below, above = ranked(rank, rank + (fraction > 0))
-    return below + fraction * (above - below)
+    return np.where(np.isinf(below), below, below + fraction * (above - below))
 
 
 def too_few_draws(n_draws: int, level: float) -> str | None:

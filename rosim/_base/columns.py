@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-Data: TypeAlias = np.ndarray | pd.Series | pd.DataFrame
+Array: TypeAlias = np.ndarray
+Data: TypeAlias = Array | pd.Series | pd.DataFrame
 
 # Digits among signs, separators and a short unit: "$2,000", "1,5", "12 %", "(300)", "5 EUR".
 NUMBER_IN_TEXT = re.compile(r"(?:[A-Z]{1,3}\$|[A-Z]{3} )?[^\w]*\d[\d\W]*(?: [^\W\d]{1,3}\.?)?")
@@ -27,11 +28,16 @@ class Term(NamedTuple):
 
     name: Hashable
     columns: set[Hashable]
-    values: np.ndarray
+    values: Array
     is_category: bool = False
     """Whether it must hold labels or counts, and no numbers in between."""
     source: str = ""
     """The part of a formula that it comes from, such as C(group) for C(group)[T.b]."""
+
+
+def columns_in(terms: Iterable[Term]) -> set:
+    """All the columns that these terms are made from."""
+    return {name for term in terms for name in term.columns}
 
 
 def as_data(data: Any) -> Data:
@@ -41,10 +47,10 @@ def as_data(data: Any) -> Data:
     if hasattr(data, "to_pandas"):
         with suppress(ImportError):  # polars needs pyarrow for this. Its columns do not.
             return data.to_pandas()
+    if hasattr(data, "columns"):
+        data = {name: np.asarray(data[name]) for name in data.columns}
     if isinstance(data, Mapping):
         return _side_by_side(data)
-    if hasattr(data, "columns"):
-        return _side_by_side({name: np.asarray(data[name]) for name in data.columns})
     if hasattr(data, "to_pandas"):
         return pd.Series(np.asarray(data), name=data.name or None)
     if np.ma.is_masked(data):
@@ -70,7 +76,7 @@ def _side_by_side(columns: Mapping) -> pd.DataFrame:
     return pd.DataFrame(dict(columns))
 
 
-def get_column(data: Data, name: Hashable | None) -> np.ndarray | pd.Series:
+def get_column(data: Data, name: Hashable | None) -> Array | pd.Series:
     """The named column or, with no name, the only one."""
     if isinstance(data, np.ndarray) and data.ndim == 2:
         data = pd.DataFrame(data, copy=False)
@@ -101,7 +107,7 @@ def get_term(data: Data, name: Hashable | None, convert: Any) -> Term:
     return Term(name, {name}, convert(column))
 
 
-def as_numbers(data: Any) -> np.ndarray:
+def as_numbers(data: Any) -> Array:
     """One column of finite floats.
 
     >>> as_numbers([True, False, True])
@@ -116,7 +122,7 @@ def as_numbers(data: Any) -> np.ndarray:
     return array.astype(float, copy=False)
 
 
-def as_centred(data: Any) -> np.ndarray:
+def as_centred(data: Any) -> Array:
     """The same, less a middling value, so that the spread of huge numbers keeps its digits."""
     array = _finite_numbers(data)
     if _are_huge_integers(array):
@@ -132,7 +138,7 @@ def as_centred(data: Any) -> np.ndarray:
     return array
 
 
-def _finite_numbers(data: Any) -> np.ndarray:
+def _finite_numbers(data: Any) -> Array:
     values = get_column(as_data(data), None)
     if values.ndim != 1:
         raise ValueError(f"Expected one column of numbers, but the shape is {values.shape}.")
@@ -156,26 +162,22 @@ def middling(x: np.ndarray) -> float:
     return float(few[len(few) // 2])
 
 
-def check_complete(values: np.ndarray | pd.Series) -> None:
+def check_complete(values: Array | pd.Series) -> None:
     """Refuse missing and infinite values."""
     values = pd.Series(values)
     name = values.name
-    if n := int(values.isna().sum()):
-        cure = f"Drop those rows with data.dropna(subset=[{name!r}])"
-        if name is None:
-            cure = "Drop them with pd.Series(values).dropna()"
-        raise ValueError(f"{subject(values)} {plural(n, 'missing value')}. {cure}.")
-    if values.dtype.kind == "f" and (n := int(np.isinf(values).sum())):
-        cure = f"data[np.isfinite(data[{name!r}])]"
-        if name is None:
-            cure = "values[np.isfinite(values)]"
+    if n := values.isna().sum():
+        cure = "pd.Series(values).dropna()" if name is None else f"data.dropna(subset=[{name!r}])"
+        raise ValueError(f"{subject(values)} {plural(n, 'missing value')}. Drop them with {cure}.")
+    if values.dtype.kind == "f" and (n := np.isinf(values).sum()):
+        cure = f"data[np.isfinite(data[{name!r}])]" if name else "values[np.isfinite(values)]"
         raise ValueError(
             f"{subject(values)} {plural(n, 'infinite value')}, as from dividing by 0 or taking "
             f"the log of 0. Mend the cause, or keep the rest with {cure}."
         )
 
 
-def as_codes(values: np.ndarray | pd.Series) -> np.ndarray:
+def as_codes(values: Array | pd.Series) -> Array:
     """Each row's label as a number from 0 up, in order of first appearance."""
     codes, _ = pd.factorize(values)
     if codes.min() < 0:
@@ -183,7 +185,7 @@ def as_codes(values: np.ndarray | pd.Series) -> np.ndarray:
     return codes
 
 
-def as_groups(data: Data, by: Any) -> tuple[np.ndarray, list[Hashable]]:
+def as_groups(data: Data, by: Any) -> tuple[Array, list[Hashable]]:
     """Each row's group, numbered from 0, and the names of the columns that hold the groups.
 
     `by` is a column's name, a list of names, or one label for each row.
@@ -207,7 +209,7 @@ def _as_labels(data: Any, by: Any) -> pd.Series:
             f"by= needs a column's name, or one label for each of the {len(data):,} rows. "
             f"You gave labels of shape {np.shape(by)}."
         )
-    both = isinstance(by, pd.Series) and not isinstance(data, np.ndarray)
+    both = isinstance(by, pd.Series) and not isinstance(data, Array)
     if both and not by.index.equals(data.index) and by.index.isin(data.index).all():
         raise ValueError(
             "The labels and the data have different indexes, so their rows may be in different "
@@ -217,7 +219,7 @@ def _as_labels(data: Any, by: Any) -> pd.Series:
     return pd.Series(by)
 
 
-def _numbers_among_objects(values: pd.Series) -> np.ndarray:
+def _numbers_among_objects(values: pd.Series) -> Array:
     if values.dtype.kind in "mMc":
         raise ValueError(
             f"{subject(values)} {values.dtype} values, not plain numbers. Convert them first: "
@@ -257,15 +259,20 @@ def text_problem(values: pd.Series) -> str:
 
 def no_such_column(name: object, data: pd.DataFrame) -> str:
     """Say that a column is absent, and why it may be."""
-    names = {str(column).lower(): column for column in data.columns}
     cure = ""
     if name in data.index.names:
         cure = " That is the index: make it a column with data.reset_index()."
-    elif any(re.search(r"[;\t|]|^unnamed: ", column) for column in names):
+    elif any(re.search(r"[;\t|]|^Unnamed: ", str(column)) for column in data):
         cure = f" The header seems misread. {READ_TABLE}"
-    elif near := difflib.get_close_matches(str(name).lower(), names, n=1):
-        cure = f" Did you mean {names[near[0]]!r}?"
+    elif near := nearest_column(name, data):
+        cure = f" Did you mean {near[0]!r}?"
     return f"There is no column {name!r}. The columns are {listed(data.columns)}.{cure}"
+
+
+def nearest_column(name: object, data: Any) -> list:
+    """A list of the column whose name is most like this one, if any is."""
+    names = {str(column).lower(): column for column in data}
+    return [names[near] for near in difflib.get_close_matches(str(name).lower(), names, n=1)]
 
 
 def subject(values: object) -> str:

@@ -12,6 +12,7 @@ ARITHMETIC = "Arithmetic goes inside I(), as in I(y - z), I(x / 100) or I(x * x)
 HABITS = {
     r"(?<![\w.])\.(?![\w.])": "Name the predictors in place of the dot: 'y ~ x + z'",
     r"\b(factor|as\.character)\(": "For categories, write C(x)",
+    r"(?<![\w.])i\.\w": "For the categories of a column, write C(g) in place of i.g",
     r"\brelevel\(": "To choose the reference, write C(x, contr.treatment(base='a'))",
     r"\bln\(": "For the natural logarithm, write log(x)",
     r"\bcbind\(": "For counts of yes and no, write 'yes + no ~ x'",
@@ -55,12 +56,6 @@ def _outline(formula: str) -> str:
 
 def _without_calls(formula: str) -> str:
     """The formula with a name of its own in place of each piece of Python code."""
-    kept, depth = "", 0
-    for place, character in enumerate(formula):
-        is_call = character == "{" or (character == "(" and re.search(r"\w$", kept))
-        if depth or is_call:
-            kept += "" if depth else f"call{place}"
-            depth += (character in "({") - (character in ")}")
-        else:
-            kept += character
-    return kept
+    while code := re.search(r"\{[^{}]*\}|(?<=\w)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)", formula):
+        formula = formula.replace(code[0], f"call{len(formula)}_{code.start()}", 1)
+    return formula

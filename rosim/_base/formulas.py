@@ -19,7 +19,7 @@ from rosim._base.columns import (
     no_such_column,
     text_problem,
 )
-from rosim._base.formula_slips import TOKEN, check_slips
+from rosim._base.formula_slips import check_slips
 from rosim._base.inputs import check_size
 
 MAX_CATEGORIES = 1000
@@ -35,7 +35,9 @@ def parse(formula: str) -> Any:
     try:
         parsed: Any = formulaic.Formula(str(formula))
     except (formulaic.errors.FormulaicError, SyntaxError) as error:
-        raise ValueError(f"Cannot read {formula!r}: {_first_line(error)} {ADVICE}") from None
+        raise ValueError(
+            f"Cannot read {formula!r}: {str(error).splitlines()[0]} {ADVICE}"
+        ) from None
     if not all(len(getattr(parsed, side, ())) for side in ("lhs", "rhs")):
         raise ValueError(f"The formula {formula!r} needs a response, ~, and predictors. {ADVICE}")
     return parsed
@@ -51,7 +53,10 @@ class Formula:
     def __init__(self, text: str, data: Data) -> None:
         if not isinstance(data, pd.DataFrame):
             raise TypeError(f"The formula {text!r} names columns, so it needs a DataFrame.")
-        parsed = parse(_quote_dotted(text, data))
+        for name in re.findall(r"\w+\.[\w.]+", text):  # Python code would read Sepal.Length as two.
+            if name in data:
+                text = re.sub(rf"""(?<![\w.`'"]){re.escape(name)}(?![\w.])""", f"`{name}`", text)
+        parsed = parse(text)
         self.left = Side(parsed.lhs, data)
         self.right = Side(parsed.rhs, data)
         for term in self.left.known:
@@ -118,7 +123,7 @@ class Side:
         except formulaic.errors.FormulaicError as error:
             if isinstance(error.__cause__, NameError):
                 raise ValueError(no_such_column(error.__cause__.name, data)) from None
-            raise ValueError(f"Cannot work out the formula: {_first_line(error)}") from None
+            raise ValueError(f"Cannot work out the formula: {str(error).splitlines()[0]}") from None
         self.spec = matrix.model_spec
         terms = []
         for part, places in self.spec.term_indices.items():
@@ -156,19 +161,3 @@ def _columns_in(part: Any, data: pd.DataFrame) -> set[Hashable]:
     named = {a or b for a, b in re.findall(r"`([^`]*)`|(?<![\w.])(\w+)\b(?!\()", code)}
     quoted = re.findall(r"""Q\(['"](.*?)['"]\)""", code)
     return plain | (named.union(quoted) & set(data.columns))
-
-
-def _quote_dotted(formula: str, data: pd.DataFrame) -> str:
-    """Put backticks around names like Sepal.Length, which Python code would read as two."""
-
-    def quote(token: re.Match[str]) -> str:
-        is_dotted = re.fullmatch(r"[^\W\d]\w*\.[\w.]*", token[0])
-        if is_dotted and token[0].startswith("i.") and token[0][2:] in data.columns:
-            raise ValueError(f"For the categories of a column, write C({token[0][2:]}).")
-        return f"`{token[0]}`" if is_dotted and token[0] in data.columns else token[0]
-
-    return TOKEN.sub(quote, formula)
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).splitlines()[0]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import middling
+from rosim._base.columns import Array, middling
 
 
 class Basis:
@@ -16,7 +16,7 @@ class Basis:
     determine a coefficient. `z` has a row for each recombined predictor.
     """
 
-    def __init__(self, predictors: Sequence[np.ndarray], names: Any) -> None:
+    def __init__(self, predictors: Sequence[Array], names: Any) -> None:
         p, n = len(predictors), len(predictors[0])
         if n <= p:
             raise ValueError(f"{n} rows are too few for {p} coefficients. Use fewer predictors.")
@@ -35,28 +35,28 @@ class Basis:
         self.matrix = np.linalg.inv(r).T * np.sqrt(n)
         self.z = self.matrix @ x
 
-    def recombine(self, x: Sequence[np.ndarray]) -> np.ndarray:
+    def recombine(self, x: Sequence[Array]) -> Array:
         """Other values of the predictors, recombined in the same way."""
         if all(map(operator.is_, x, self.predictors)):
             return self.z
         return self.matrix @ (np.stack(np.broadcast_arrays(*x), axis=-2) - self.centres)
 
-    def coefficients(self, of_recombined: np.ndarray) -> np.ndarray:
+    def coefficients(self, of_recombined: Array) -> Array:
         """From rows of coefficients of the recombined predictors, those of the real ones."""
         b = of_recombined @ self.matrix
         b[:, 0] -= b @ self.centres[:, 0]
         return b
 
-    def shares(self) -> np.ndarray:
+    def shares(self) -> Array:
         """X(X'X)⁻¹: what a unit of each row's response (rows) adds to each coefficient."""
         return self.coefficients(self.z.T / self.z.shape[1])
 
-    def residuals(self, y: np.ndarray) -> np.ndarray:
+    def residuals(self, y: Array) -> Array:
         """What a least-squares fit leaves of `y`."""
         return y - self.z @ y / len(y) @ self.z
 
 
-def solve(matrices: np.ndarray, vectors: np.ndarray, n: float) -> tuple[np.ndarray, np.ndarray]:
+def solve(matrices: Array, vectors: Array, n: float) -> tuple[Array, Array]:
     """Solve each data set's equations, which hold totals of n rows. Also say which are singular."""
     p = matrices.shape[-1]
     # The nudge keeps `solve` from raising. A singular matrix then blows up almost any vector.

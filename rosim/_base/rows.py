@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data
+from rosim._base.columns import Array, Data
 
 
 def has_labels(data: Data) -> bool:
@@ -17,12 +17,17 @@ def has_labels(data: Data) -> bool:
     return data.index.name is not None or not data.index.equals(pd.RangeIndex(len(data)))
 
 
-def take(data: Data, mask: np.ndarray) -> Any:
+def without_labels(data: Any) -> Data:
+    """The data with their rows numbered from 0."""
+    return data.reset_index(drop=True) if has_labels(data) else data
+
+
+def take(data: Data, mask: Array) -> Any:
     """A copy of the rows where `mask` is True."""
     return next(take_each(data, [np.flatnonzero(mask)]))
 
 
-def take_each(data: Data, picks: np.ndarray | Sequence[np.ndarray]) -> Iterator[Any]:
+def take_each(data: Data, picks: Array | Sequence[Array]) -> Iterator[Any]:
     """A data set for each list of row numbers.
 
     Labels travel with their rows, in the data's order, so that a range of labels can be picked.

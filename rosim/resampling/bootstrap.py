@@ -1,21 +1,18 @@
 """The bootstrap: draw a resample, compute its statistic, and do that many times."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rosim._base.inputs import Rng, Seed, as_count, as_rng
-from rosim.nulls.base import Null
-from rosim.resampling.jackknife import check_lone_unit, jackknife
+from rosim.resampling.jackknife import check_lone_unit
 from rosim.resampling.loop import drop_undefined, repeat
-from rosim.resampling.plan import as_sample, prepare
+from rosim.resampling.plan import as_sample, as_scheme, prepare
 from rosim.resampling.result import Result
 from rosim.resampling.shortcuts import shortcut
-from rosim.resampling.studentized import t_values
 from rosim.schemes import Rows
-from rosim.schemes.base import OwnScheme, Scheme
+from rosim.schemes.base import Scheme
 
 
 def bootstrap(
@@ -44,7 +41,8 @@ def bootstrap(
     rng = as_rng(rng)
 
     # Check the input, and compute the estimate: the statistic of the data themselves.
-    plan = prepare(as_sample(data), statistic, _as_scheme(scheme), n_sims, n_jobs)
+    scheme = as_scheme(scheme, "scheme", "schemes.Rows() or schemes.Clusters('school')")
+    plan = prepare(as_sample(data), statistic, scheme, n_sims, n_jobs)
 
     def draw(rng: Rng, k: int) -> Any:
         """Chapter 5's loop, k turns at a time. By default a resample is rng.integers(n, size=n)."""
@@ -55,29 +53,8 @@ def bootstrap(
     draw_some, width = shortcut(plan) or (draw, plan.width)
     draws = repeat(draw_some, width, n_sims, plan, rng)
 
-    # Some intervals and notes need the statistic with each unit left out in turn. That can wait,
-    # but a function of the user's may mean something else by then, as a lambda in a loop does.
-    left_out: Any = partial(jackknife, plan)
-    if isinstance(plan.scheme, OwnScheme):
-        left_out = None
-    elif plan.statistic.is_function:
-        left_out = partial(np.array, left_out())
+    # A resample in which the statistic does not exist is left out, with a warning.
     if plan.design.strata or np.isnan(draws.values).any():
-        check_lone_unit(draws, plan, left_out)
-
+        check_lone_unit(draws, plan)
     values, undefined = drop_undefined(draws, plan)
-    studentize = partial(t_values, plan, n_sims, rng.integers(2**63))
-    return Result(plan.statistic, values, plan, n_sims, undefined, left_out, studentize)
-
-
-def _as_scheme(scheme: Any) -> Scheme:
-    if isinstance(scheme, Null):
-        raise TypeError(f"{scheme!r} is a null, which goes to rosim.hypothesis_test.")
-    if isinstance(scheme, Scheme):
-        return scheme
-    if isinstance(scheme, type) or not callable(scheme):
-        raise TypeError(
-            "scheme must be a scheme with its brackets, such as schemes.Rows() or "
-            f"schemes.Clusters('school'), or a function (data, rng) -> data. You gave {scheme!r}."
-        )
-    return OwnScheme(scheme)
+    return Result(plan.statistic, values, plan, n_sims, undefined, rng.integers(2**63))

@@ -1,62 +1,47 @@
 """What intervals and notes may know of a bootstrap: plain numbers and words."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from rosim.batches import Design
 from rosim.resampling.plan import Plan
 from rosim.stats import mean, quantile, sd
-from rosim.stats.base import Part
 from rosim.stats.function import gaps_in
 
 
-@dataclass(frozen=True)
+class Facts:
+    """What is known beside the draws. After `apply`, `statistic` is no longer the plan's."""
+
+    def __init__(self, plan: Plan, statistic: Any) -> None:
+        masks = plan.statistic.groups(plan.statistic.terms)
+        self.groups = [Group(name, mask, plan) for name, mask in masks.items()]
+        self.design = plan.design
+        self.freedom = plan.design.n_units - plan.design.n_fitted
+        self.is_function = statistic.is_function
+        self.is_share = all(group.n_yes is not None for group in self.groups)
+        self.sign = statistic.sign
+        self.gaps = gaps_in(plan.data) if plan.statistic.is_function else ""
+        """For a user's function, a sentence on each column with missing or infinite values."""
+
+
 class Group:
     """The rows that a statistic is computed from: all of them, or one side of a comparison."""
 
-    name: str
-    """Such as "sex == 'f'". Empty if nothing is compared."""
-    n_rows: int
-    n_units: int
-    is_constant: bool = False
-    n_yes: int | None = None
+    is_constant = False
+    n_yes: Any = None
     """If the statistic is a mean of 1s and 0s, the number of 1s."""
-    q: float | None = None
-    """If the statistic is a quantile, which."""
 
-
-@dataclass(frozen=True)
-class Facts:
-    design: Design
-    groups: list[Group]
-    is_function: bool
-    is_smooth: bool
-    sign: str
-    gaps: list[str]
-    """For a user's function, a sentence on each column with missing or infinite values."""
-
-    @property
-    def freedom(self) -> int:
-        return self.design.n_units - self.design.n_fitted
-
-
-def facts_about(plan: Plan) -> Facts:
-    statistic = plan.statistic
-    groups = [_group(part, plan.design) for part in statistic.parts(statistic.terms)]
-    gaps = list(gaps_in(plan.data)) if statistic.is_function else []
-    traits = statistic.is_function, statistic.is_smooth, statistic.sign
-    return Facts(plan.design, groups, *traits, gaps)
-
-
-def _group(part: Part, design: Design) -> Group:
-    n_rows = n_units = part.mask.sum() if part.name else design.n_rows
-    if design.units:
-        n_units = len(np.unique(design.units.codes[part.mask]))
-    if not isinstance(part.statistic, mean | sd | quantile):
-        return Group(part.name, n_rows, n_units)
-    x = part.values[part.mask] if part.name else part.values
-    n_yes = int(np.count_nonzero(x == 1))
-    is_share = isinstance(part.statistic, mean) and n_yes + np.count_nonzero(x == 0) == n_rows
-    q = getattr(part.statistic, "q", None)
-    return Group(part.name, n_rows, n_units, x.min() == x.max(), n_yes if is_share else None, q)
+    def __init__(self, name: str, mask: Any, plan: Plan) -> None:
+        statistic, units = plan.statistic.innermost, plan.design.units
+        self.name = name
+        """Such as "sex == 'f'". Empty if nothing is compared."""
+        self.n_rows = mask.sum() if name else len(plan.data)
+        self.n_units = len(np.unique(units.codes[mask])) if units else self.n_rows
+        self.q = getattr(statistic, "q", None)
+        """If the statistic is a quantile, which."""
+        if isinstance(statistic, mean | sd | quantile):
+            x = plan.statistic.terms[-1].values[mask if name else ...]
+            self.is_constant = x.min() == x.max()
+            n_yes = np.count_nonzero(x == 1)
+            if isinstance(statistic, mean) and n_yes == np.count_nonzero(x != 0):
+                self.n_yes = n_yes

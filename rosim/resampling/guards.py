@@ -10,75 +10,77 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rosim._base.columns import Array
 from rosim._base.least_squares import Basis
-from rosim.batches import Groups
+from rosim.batches import Design, Groups
 from rosim.resampling.facts import Facts
 from rosim.resampling.intervals import OUTWARDS, allowance, normal_points, t_points
 from rosim.resampling.plan import Plan
 from rosim.schemes import Rows
+from rosim.stats import mean
 
 
 class Guard(NamedTuple):
     name: str
-    limits: Callable[[float], np.ndarray]
+    limits: Callable
     """From a level to a row of two limits for each of the statistic's values."""
+    expands: Any
+    """Whether it backs up the expanded interval, and not the plain percentile one."""
 
 
 def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
-    """The guard that the statistic declares, in the form that suits the scheme."""
+    """The guard that the statistic declares, in the form that suits the scheme.
+
+    Clusters and blocks are often few, and Welch's interval knows nothing of skew, so with those the
+    expanded interval stays.
+    """
     statistic: Any = plan.statistic
-    design, x = plan.design, statistic.terms[-1].values if statistic.terms else np.empty(0)
-    if statistic.guard and all(group.n_yes is not None for group in facts.groups):
+    if not statistic.guard:
+        return None
+    design, x = plan.design, statistic.terms[-1].values
+    if facts.is_share:
         name = "Wilson's interval, with the mean of 1s and 0s taken as a share"
-        return Guard(name, partial(wilson, facts, draws_se))
+        return Guard(name, partial(wilson, facts, draws_se), design.units)
     if statistic.guard == "sd" and isinstance(plan.scheme, Rows) and len(x) >= 5 and x.any():
-        return Guard("Bonett's interval", partial(bonett, x))
+        return Guard("Bonett's interval", partial(bonett, x), False)
     if design.has_model or statistic.sign == "/":
         return None
-    name = "Bell and McCaffrey's t interval"
     if statistic.guard == "least squares":
-        se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design.unit_of_row)
-        return Guard(name, partial(student, statistic.estimate, se, freedom))
-    if statistic.guard != "mean" or not (statistic.sign or design.strata):
-        return None
-    sides = statistic.terms[0].values if statistic.sign else np.ones(len(x), dtype=int)
-    x, used = x[sides != 0], sides != 0
-    if design.units:
-        line = Basis([np.ones(len(x)), 1.0 * (sides[used] == 1)], ["Intercept", "first"])
-        se, freedom = bell_mccaffrey(line, x - x[0], design.unit_of_row[used])
-        return Guard(name, partial(student, statistic.estimate, se[1:], freedom[1:]))
-    se, freedom = welch(x, sides[used] == 1, design.strata.codes[used] if design.strata else 0)
-    bounds = (-np.inf, np.inf) if statistic.sign else (x.min(), x.max())
-    return Guard(
-        "Welch's t interval", partial(student, statistic.estimate, se, freedom, bounds=bounds)
-    )
+        limits = partial(student, statistic, *bell_mccaffrey(statistic.basis, statistic.y, design))
+        return Guard("Bell and McCaffrey's t interval", limits, design.units)
+    if statistic.guard == "mean" and not design.units and (statistic.sign or design.strata):
+        limits = partial(student, statistic, *welch(statistic, design))
+        return Guard("Welch's t interval", limits, True)
+    return None
 
 
-def student(
-    estimate: np.ndarray, se: Any, freedom: Any, level: float, bounds: Any = (-np.inf, np.inf)
-) -> np.ndarray:
-    """Student's t interval. That of a mean stops at the data's smallest and largest values."""
+def student(statistic: Any, se: Array, freedom: Array, level: float) -> Array:
+    """Student's t interval. That of one mean stops at the data's smallest and largest values."""
     reach = se[:, None] * t_points(freedom[:, None], level)
-    return (estimate[:, None] + np.nan_to_num(reach)).clip(*bounds)
+    limits = statistic.estimate[:, None] + np.nan_to_num(reach)
+    x = statistic.terms[-1].values
+    return limits.clip(x.min(), x.max()) if isinstance(statistic, mean) else limits
 
 
-def welch(x: np.ndarray, is_first: np.ndarray, strata: Any) -> tuple[np.ndarray, np.ndarray]:
+def welch(statistic: Any, design: Design) -> tuple:
     """The se and Satterthwaite's degrees of freedom of a mean or a difference, in strata."""
-    _, cell, n = np.unique(2 * strata + is_first, return_inverse=True, return_counts=True)
+    x = statistic.terms[-1].values
+    group = statistic.terms[0].values + 1 if statistic.sign else np.zeros(len(x), dtype=int)
+    cell = 3 * design.strata.codes + group if design.strata else group
+    n = np.bincount(cell)
     deviations = x - (np.bincount(cell, x) / n)[cell]
-    shares = deviations / np.where(is_first, is_first.sum(), np.sum(~is_first))
-    freedoms = np.maximum(n - 1, 1)
-    variances = np.bincount(cell, shares**2) * n / freedoms
-    total = variances.sum(keepdims=True)
-    return np.sqrt(total), 1 / ((variances / total) ** 2 / freedoms).sum(keepdims=True)
+    shares = (group != 1) * deviations / np.bincount(group)[group]  # 1 is any third group.
+    variances = np.bincount(cell, shares**2) * n / (n - 1)
+    total = np.nansum(variances, keepdims=True)
+    return np.sqrt(total), 1 / np.nansum((variances / total) ** 2 / (n - 1), keepdims=True)
 
 
-def bell_mccaffrey(basis: Basis, y: np.ndarray, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def bell_mccaffrey(basis: Basis, y: Array, design: Design) -> tuple:
     """Each coefficient's CR2 se, which for single rows is HC2, and its degrees of freedom.
 
     The formulas are Imbens and Kolesár's (2016). `q` is an orthonormal basis of the predictors.
     """
-    units = Groups(np.unique(unit, return_inverse=True)[1])
+    units = design.units or Groups(design.unit_of_row)
     q, shares = basis.z.T / np.sqrt(len(y)), basis.shares()
     for size in np.unique(units.sizes):  # Multiply each unit's shares by (I - qq') ** -1/2.
         rows = units.order[units.starts[units.sizes == size, None] + np.arange(size)]
@@ -86,31 +88,29 @@ def bell_mccaffrey(basis: Basis, y: np.ndarray, unit: np.ndarray) -> tuple[np.nd
         stretch = np.where(s * s < 1 - 1e-9, (1 - s * s) ** -0.5, 0) - 1
         shares[rows] += (u * stretch[:, None]) @ (u.mT @ shares[rows])
 
-    def by_unit(terms: np.ndarray) -> np.ndarray:
-        return terms if units.n == len(y) else np.add.reduceat(terms[units.order], units.starts)
-
-    se = np.linalg.norm(by_unit(shares * basis.residuals(y)[:, None]), axis=0)
+    se = np.linalg.norm(units.totals(shares.T * basis.residuals(y)), axis=1)
     freedom = []
-    for share in shares.T:  # The variance is a quadratic form, with the matrix diag(d) - bb'.
-        d, b = by_unit(share**2), by_unit(q * share[:, None])
-        taken = np.vecdot(b, b)
-        trace_of_square = d @ (d - 2 * taken) + np.sum((b.T @ b) ** 2)
+    for share in shares.T:  # The variance is a quadratic form, with the matrix diag(d) - b'b.
+        d, b = units.totals(share**2), units.totals(q.T * share)
+        taken = np.vecdot(b.T, b.T)
+        trace_of_square = d @ (d - 2 * taken) + np.sum((b @ b.T) ** 2)
         freedom.append((d - taken).sum() ** 2 / trace_of_square)
     return se, np.array(freedom)
 
 
-def bonett(x: np.ndarray, level: float) -> np.ndarray:
+def bonett(x: Array, level: float) -> Array:
     """Bonett's (2006) interval for an sd, which allows for the kurtosis about a trimmed mean."""
     n, z = len(x), normal_points(level)
-    x, unit = np.sort(x) / x.std(ddof=1), x.std(ddof=1)
+    unit = x.std(ddof=1)
+    x = np.sort(x) / unit
     cut = int(n / (2 * np.sqrt(n - 4)))
-    kurtosis = n * np.sum(np.square(x - x[cut : n - cut].mean()) ** 2) / (n - 1) ** 2
+    kurtosis = n * np.sum((x - x[cut:-cut].mean()) ** 4) / (n - 1) ** 2
     c = n / np.maximum(n - z[1], 0)
     se = c * np.sqrt((kurtosis - (n - 3) / n) / (n - 1))
     return unit * np.sqrt(c * np.exp(z * se))[None]
 
 
-def wilson(facts: Facts, draws_se: float, level: float) -> np.ndarray:
+def wilson(facts: Facts, draws_se: float, level: float) -> Array:
     """Wilson's interval for a share. Two are combined as Newcombe does, or Donner and Zou."""
     design, z = facts.design, normal_points(level)[:, None]
     if design.units:  # The spread of clusters or blocks is itself an estimate.

@@ -12,18 +12,17 @@ import pandas as pd
 from rosim._base.columns import Data
 from rosim._base.inputs import Rng, Seed, as_count, as_rng, check_choice
 from rosim._base.rows import take
-from rosim.nulls import Without
-from rosim.nulls.base import Arrangements, Null
+from rosim.nulls import Null, Without
 from rosim.resampling import notes
 from rosim.resampling.loop import Draws, batch_size, drop_undefined, repeat, run
 from rosim.resampling.p_values import Test
-from rosim.resampling.plan import Plan, as_sample, prepare
+from rosim.resampling.plan import Plan, as_sample, as_scheme, prepare
 from rosim.resampling.shortcuts import shortcut
-from rosim.resampling.tested import robust_ratio, tested_values
-from rosim.schemes.base import OwnScheme, Scheme
+from rosim.resampling.tested import tested_values
 from rosim.stats.base import Statistic
 from rosim.stats.function import gaps_in
 from rosim.stats.groups import Comparison
+from rosim.stats.robust import RobustRatio
 
 FEW_CLUSTERS = "With fewer than 12 rows or clusters to flip, this p-value is only a rough guide."
 
@@ -62,9 +61,10 @@ def hypothesis_test(
     if isinstance(null, Null) and isinstance(statistic, Comparison):
         sides = statistic.sides(data)  # A third group may differ in any way, so it stays out.
         data = data if sides.all() else take(data, sides != 0)
-    plan = prepare(data, statistic, _as_null(null), n_sims, n_jobs)
+    scheme = as_scheme(null, "null", "nulls.Shuffle('group') or nulls.FlipSigns('gain')")
+    plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):
-        plan = replace(plan, statistic=robust_ratio(plan, null))
+        plan = replace(plan, statistic=RobustRatio(plan.statistic, null.term, plan.design.units))
     tested = tested_values(plan)
 
     def draw(rng: Rng, k: int) -> Any:
@@ -73,16 +73,16 @@ def hypothesis_test(
         return plan.statistic_of(by_chance)
 
     design = plan.design
-    is_listed = isinstance(design, Arrangements) and design.log_count < math.log(n_sims + 0.5)
+    is_listed = design.log_count < math.log(n_sims + 0.5)
     if is_listed:
-        draws = _every_draw(plan, design)
+        draws = _every_draw(plan)
     else:
         draw_some, width = shortcut(plan) or (draw, plan.width)
         draws = repeat(draw_some, width, n_sims, plan, rng)
     values, undefined = drop_undefined(draws, plan)
 
     worked = plan.statistic
-    on_gaps = notes.on_gaps(list(gaps_in(data))) if worked.is_function else []
+    on_gaps = notes.on_gaps(gaps_in(data)) if worked.is_function else ""
     is_never_negative = (values.min(axis=1) >= 0) & (worked.estimate >= 0)
     may_be_distance = worked.is_function and not worked.sign and is_never_negative.any()
     few = FEW_CLUSTERS if isinstance(null, Without) and design.n_units < 12 else ""
@@ -95,46 +95,28 @@ def hypothesis_test(
         alternative or (None if may_be_distance else worked.alternative),
         is_listed,
         design.caption if isinstance(null, Null) else "data sets from your model",
-        getattr(design, "supposing", "the data came from your model"),
-        [remark for remark in (undefined, few, *on_gaps) if remark],
+        design.supposing,
+        [undefined, few, on_gaps],
     )
 
 
-def _as_null(null: Any) -> Scheme:
-    if isinstance(null, Null):
-        return null
-    if isinstance(null, type) or not callable(null):
-        raise TypeError(
-            "null must be a null with its brackets, such as nulls.Shuffle('group') or "
-            f"nulls.FlipSigns('gain'), or a function (data, rng) -> data. You gave {null!r}."
-        )
-    return OwnScheme(null)
-
-
 def _as_typed(data: Any) -> Data:
-    """Read a 32-bit float as the decimal of six digits that it stands for, if there is one.
+    """The data with each 32-bit float read as the shortest decimal that it stands for.
 
     Stata stores 7.3 as 7.3000002, and a draw that ties with the data would miss by that much.
     """
     if isinstance(data, pd.DataFrame):
-        for place in np.flatnonzero([_is_32_bit(dtype) for dtype in data.dtypes]):
-            data.isetitem(place, _as_typed(data.iloc[:, place]))
-        return data
-    if not _is_32_bit(data.dtype):
-        return data
-    x = data.astype(float)
-    with np.errstate(all="ignore"):
-        scale = 10 ** (5 - np.floor(np.log10(abs(x))))
-        decimals = np.round(x * scale) / scale
-    x[decimals.astype(np.float32) == x] = decimals[decimals.astype(np.float32) == x]
-    return x
+        for name in data.select_dtypes(["float32", "Float32"]):
+            data[name] = _as_typed(data[name])
+    elif str(data.dtype).lower() == "float32":
+        decimals = np.asarray(data, np.float32).astype(str).astype(float)
+        data = data.astype(float)
+        data[:] = decimals
+    return data
 
 
-def _is_32_bit(dtype: Any) -> bool:
-    return dtype.kind == "f" and dtype.itemsize == 4
-
-
-def _every_draw(plan: Plan, null: Any) -> Draws:
+def _every_draw(plan: Plan) -> Draws:
+    null = plan.design
     n = round(math.exp(null.log_count))
     size, each = batch_size(plan.width, n, plan), null.each()
     batches = (null.as_batch(np.array([*islice(each, size)])) for _ in range(0, n, size))

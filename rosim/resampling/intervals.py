@@ -1,33 +1,27 @@
 """Ways from bootstrap draws to an interval: numbers in, limits out."""
 
 import math
-from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rosim._base.columns import Array
 from rosim.resampling.facts import Facts
-from rosim.summaries import quantiles
+from rosim.summaries import interpolate
 
 NORMAL = NormalDist()
+METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca", "studentized"]
 OUTWARDS = np.array([-1, 1])
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of one of the statistic's values. The dear parts are given only if needed."""
+class Evidence(NamedTuple):
+    """What is known of one of the statistic's values."""
 
-    draws: np.ndarray
+    draws: Array
     """Sorted. The first and the last may be infinite."""
     estimate: float
     facts: Facts
-    guard: Any = None
-    """The limits of the statistic's textbook interval, if it has one."""
-    pulls: Any = None
-    """How far each unit pulls the value, by the jackknife."""
-    t_values: Any = None
-    """The data's own se, and each resample's distance from the estimate in its own ses."""
 
     @property
     def is_finite(self) -> bool:
@@ -43,60 +37,50 @@ class Evidence:
 
     @property
     def bias(self) -> float:
-        with np.errstate(invalid="ignore"):
-            return float((self.draws - self.estimate).mean())
-
-    @property
-    def never_varies(self) -> bool:
-        return shares_below(self.draws, self.draws[0])[1] == 1
+        return float((self.draws - self.estimate).mean()) if self.is_finite else math.nan
 
 
-def guarded(found: Evidence, level: float) -> np.ndarray:
-    """The expanded interval or, with a guard, the wider of that guard and the percentile interval.
-
-    Clusters and blocks are often few, so with them the expanded interval stays.
-    """
-    if found.guard is None:
-        has_no_limits = found.facts.is_function and found.never_varies
-        return np.full(2, np.nan) if has_no_limits else expanded(found, level)
-    low, high = (expanded if found.facts.design.units else percentile)(found, level)
-    return np.array([min(low, found.guard[0]), max(high, found.guard[1])])
+def guarded(found: Evidence, level: float, guard: Any = None, expands: bool = True) -> Array:
+    """The expanded or percentile interval, with either end moved out to the guard's limit."""
+    if found.facts.is_function and shares_below(found.draws, found.draws[0])[1] == 1:
+        return np.full(2, np.nan)  # The draws never vary, and nothing else is known.
+    low, high = expanded(found, level) if expands else percentile(found, level)
+    return np.array([low, high] if guard is None else [min(low, guard[0]), max(high, guard[1])])
 
 
-def percentile(found: Evidence, level: float) -> np.ndarray:
+def percentile(found: Evidence, level: float) -> Array:
     return _at(found.draws, normal_points(level))
 
 
-def expanded(found: Evidence, level: float) -> np.ndarray:
+def expanded(found: Evidence, level: float) -> Array:
     """Hesterberg's expansion: reach as far into the draws as Student's t interval would."""
     freedom, shortfall = allowance(found.facts)
     return _at(found.draws, math.sqrt(shortfall) * t_points(freedom, level))
 
 
-def basic(found: Evidence, level: float) -> np.ndarray:
+def basic(found: Evidence, level: float) -> Array:
     """The percentile interval reflected about the estimate."""
     return 2 * found.estimate - percentile(found, level)[::-1]
 
 
-def normal(found: Evidence, level: float) -> np.ndarray:
+def normal(found: Evidence, level: float) -> Array:
     centre = found.estimate - found.bias if found.is_finite else 0
     return centre + normal_points(level) * found.se
 
 
-def bca(found: Evidence, level: float) -> np.ndarray:
+def bca(found: Evidence, level: float, pulls: Array) -> Array:
     """Efron's interval: percentiles corrected for bias, and for an se that varies."""
     least = 0.5 / len(found.draws)
     below = shares_below(found.draws, found.estimate).mean().clip(least, 1 - least)
     bias = NORMAL.inv_cdf(below)
-    squares = found.pulls**2  # They total at least 1, unless all are 0.
-    acceleration = np.sum(squares * found.pulls) / max(squares.sum(), 1) ** 1.5 / 6
+    squares = pulls**2  # They total at least 1, unless all are 0.
+    acceleration = np.sum(squares * pulls) / max(squares.sum(), 1) ** 1.5 / 6
     z = bias + normal_points(level)
     return _at(found.draws, bias + z / np.maximum(1 - acceleration * z, 1e-9))
 
 
-def studentized(found: Evidence, level: float) -> np.ndarray:
+def studentized(found: Evidence, level: float, se: float, t: Array) -> Array:
     """Student's interval, with the resamples' own t values in place of his table."""
-    se, t = found.t_values
     t = np.sort(t[~np.isnan(t)])
     points = _at(t, normal_points(level)) if len(t) else np.nan
     if not np.isfinite(points + se).all():
@@ -107,13 +91,7 @@ def studentized(found: Evidence, level: float) -> np.ndarray:
     return found.estimate - se * np.flip(points)
 
 
-METHODS = {
-    method.__name__: method
-    for method in (guarded, expanded, percentile, basic, normal, bca, studentized)
-}
-
-
-def shares_below(draws: np.ndarray, value: float) -> np.ndarray:
+def shares_below(draws: Array, value: float) -> Array:
     """The share of sorted draws below a value, without and with ties, rounding aside."""
     low, high = draws.searchsorted([-1e308, 1e308])  # the finite ones
     margin = (high - low) // 4
@@ -123,20 +101,18 @@ def shares_below(draws: np.ndarray, value: float) -> np.ndarray:
     return np.array(counts) / len(draws)
 
 
-def _at(draws: np.ndarray, z: np.ndarray) -> np.ndarray:
+def _at(draws: Array, z: Array) -> Array:
     """The draws that stand where these points of a standard normal distribution would."""
     shares = np.array([NORMAL.cdf(each) for each in z])
-    below = draws[(shares * (len(draws) - 1)).astype(int)]
-    with np.errstate(invalid="ignore"):
-        return np.where(np.isinf(below), below, quantiles(draws, shares))
+    return interpolate(lambda i, j: (draws[i], draws[j]), len(draws), shares)
 
 
-def normal_points(level: float) -> np.ndarray:
+def normal_points(level: float) -> Array:
     """The two points that hold this share of a standard normal distribution between them."""
     return -NORMAL.inv_cdf((1 - level) / 2) * OUTWARDS
 
 
-def t_points(freedom: Any, level: float) -> np.ndarray:
+def t_points(freedom: Any, level: float) -> Array:
     """The same for Student's t."""
     from scipy.special import stdtrit
 

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rosim.batches import Batch, Design, Picked, Weighted
+from rosim._base.columns import Array
+from rosim.batches import Batch, Design, Picked
 from rosim.resampling.loop import Draws, batch_size, run
 from rosim.resampling.plan import Plan
+from rosim.schemes.base import OwnScheme
 
 MOST_GROUPS = 200
 """With more units than this, each dear evaluation leaves out a group of them."""
@@ -20,49 +22,52 @@ MOST_TOTALS = 100_000
 class LeftOut(Batch):
     """Each of some data sets without each of its units: the whole total, minus the unit's."""
 
-    unit_of_row: np.ndarray
-    counts_of_units: np.ndarray
+    unit_of_row: Array
+    counts_of_units: Array
 
-    def add_up(self, terms: list[np.ndarray]) -> Iterator[np.ndarray]:
+    def add_up(self, terms: list[Array]) -> Iterator[Array]:
         for term in terms:
             of_units = np.bincount(self.unit_of_row, term)
             whole = self.counts_of_units @ of_units
             yield (whole[:, None] - of_units).ravel()
 
 
-def jackknife(plan: Plan) -> np.ndarray:
+@np.errstate(all="ignore")
+def jackknife(plan: Plan) -> Array:
     """The statistic's values (rows) without each unit, or each group of units (columns)."""
+    if isinstance(plan.scheme, OwnScheme):
+        raise ValueError(
+            "This interval leaves out one unit at a time, and with a scheme of your own rosim "
+            "cannot know what a unit is. Use the default interval."
+        )
     statistic = plan.statistic
     by_totals = statistic.from_totals and not plan.builds_data_sets
     group, n = _groups(plan.design, MOST_TOTALS if by_totals else MOST_GROUPS)
     if by_totals:
-        with np.errstate(all="ignore"):
-            return statistic.of(LeftOut(group, np.ones((1, n)))).T
+        return statistic.of(LeftOut(group, np.ones((1, n)))).T
     size = batch_size(plan.width, n, plan)
 
     def without(start: int) -> Any:
         kept = group != np.arange(start, min(n, start + size))[:, None]
-        if plan.builds_data_sets:
-            return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
-        return plan.statistic_of(Weighted(kept))
+        return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
 
     return run(without, range(0, n, size), n, size, plan).values
 
 
-def _groups(design: Design, most: int) -> tuple[np.ndarray, int]:
-    """Each row's group, and their number. Many units are dealt like cards, stratum by stratum.
+def _groups(design: Design, most: int) -> tuple[Array, int]:
+    """Each row's group, and their number. Many units are dealt like cards.
 
     Each round starts at a random group, so that no rhythm in the data lines up. Neighbours stay
     neighbours.
     """
     if design.n_units <= most:
         return design.unit_of_row, design.n_units
-    place = np.argsort(design.strata.order) if design.strata else design.unit_of_row
+    place = design.unit_of_row
     starts = np.random.default_rng(0).integers(most, size=1 + design.n_units // most)
     return (place + starts[place // most]) % most, most
 
 
-def pulls(left_out: np.ndarray, strata: np.ndarray | None) -> np.ndarray:
+def pulls(left_out: Array, strata: Array | None) -> Array:
     """How far each unit pulls one value, against the others of its stratum. The largest is 1.
 
     All are 0 if no unit matters by itself, as with the median of heaped data.
@@ -80,19 +85,19 @@ def pulls(left_out: np.ndarray, strata: np.ndarray | None) -> np.ndarray:
     return 0 * pull if is_rounding else pull / largest
 
 
-def check_lone_unit(draws: Draws, plan: Plan, left_out: Any) -> None:
+def check_lone_unit(draws: Draws, plan: Plan) -> None:
     """Refuse a statistic that cannot do without one unit, whose own spread no resample shows."""
     design = plan.design
-    if left_out is None or any(each.lacks_label or each.divides_by_zero for each in draws.failures):
-        return  # Those have errors of their own.
+    if isinstance(plan.scheme, OwnScheme) or any(each.lacks_label for each in draws.failures):
+        return  # A label that is missed has an error of its own.
     # A given unit is absent from at least a quarter of all resamples, unless it is a stratum.
     is_stratum = design.strata and design.strata.sizes.min() == 1
     if not is_stratum and np.isnan(draws.values[0]).mean() < 0.2:
         return
-    is_needed = np.isnan(left_out()).any(axis=0)
+    is_needed = np.isnan(jackknife(plan)).any(axis=0)
     if is_needed.any() and not is_needed.all():
-        parts = plan.statistic.parts(plan.statistic.terms)
-        smallest = min(parts, key=lambda part: np.sum(part.mask)).name
+        groups = plan.statistic.groups(plan.statistic.terms)
+        smallest = min(groups, key=lambda name: np.sum(groups[name]))
         which = f"the group {smallest} has" if smallest else "a group or a category has"
         raise ValueError(
             f"The statistic cannot be computed without one particular {design.unit}, because "

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ import numpy as np
 from rosim._base.inputs import Rng, RosimWarning
 from rosim._base.progress import progress
 from rosim.resampling.plan import Plan
+from rosim.schemes import Rows
 from rosim.stats.base import Undefined
+from rosim.stats.function import quietly
 
 BATCH = 2**17
 """Numbers in a temporary array: enough to hide Python's overhead, few enough for the cache."""
@@ -49,30 +51,22 @@ def batch_size(width: int, n_draws: int, plan: Plan) -> int:
 
 def run(job: Callable, inputs: Iterable, n_draws: int, size: int, plan: Plan) -> Draws:
     """The `size` draws that the job makes from each input, in order, on the plan's cores."""
-    job = partial(_quietly, job)
-    batches: Iterable[Any] = map(job, inputs)
+    batches: Iterable = map(job, inputs)
     if plan.uses_processes:
         batches = _in_processes(job, inputs, plan)
     elif size < n_draws and not plan.builds_data_sets:
         batches = _in_threads(job, inputs, plan)
-    with warnings.catch_warnings():  # Undefined draws are reported once, later.
-        warnings.simplefilter("ignore", RuntimeWarning)
+    with quietly():
         batches = progress(batches, n_draws, "resampling", size)
         return collect(batches, len(plan.statistic.estimate), n_draws)
 
 
-def _quietly(job: Callable, argument: Any) -> Any:
-    with np.errstate(all="ignore"):
-        return job(argument)
-
-
 def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable[Any]:
-    from joblib import Parallel, delayed
-    from joblib.parallel import get_active_backend
+    from joblib import Parallel, delayed, parallel
 
-    can_yield = get_active_backend()[0].supports_return_generator
-    parallel = Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
-    return parallel(map(delayed(job), inputs))
+    can_yield = parallel.get_active_backend()[0].supports_return_generator
+    jobs = Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
+    return jobs(map(delayed(quietly()(job)), inputs))
 
 
 def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator[Any]:
@@ -81,14 +75,13 @@ def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator[Any]:
     # stops returning it to the system. Without this line, page faults can triple the time.
     np.empty(16_000_000, dtype=np.uint8)
     n_cores, blas = _machine()
-    most = max(2, min(8, 2_000_000 // len(plan.data)))  # Every thread holds its own arrays.
-    threads = ThreadPoolExecutor(
-        min(n_cores, plan.n_jobs if plan.n_jobs and plan.n_jobs > 0 else most)
-    )
+    most = np.clip(2_000_000 // len(plan.data), 2, 8)  # Every thread holds its own arrays.
+    asked = max(plan.n_jobs or 0, 0)
+    threads = ThreadPoolExecutor(min(n_cores, asked or most))
     try:
         # Matrix products' own threads would compete with ours, and add up in another order.
         with blas.limit(limits=1):
-            yield from threads.map(job, inputs)
+            yield from threads.map(np.errstate(all="ignore")(job), inputs)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)  # An interrupt need not wait.
 
@@ -125,14 +118,7 @@ def drop_undefined(draws: Draws, plan: Plan) -> tuple[np.ndarray, str]:
     if not is_undefined.any():
         return draws.values, ""
     n_sims, statistic = len(is_undefined), plan.statistic
-    keeps_rows = plan.design.unit != "row" or plan.design.changed
-    cure = "" if keeps_rows else statistic.cure
-    if any(failure.divides_by_zero for failure in draws.failures):
-        raise ValueError(
-            "Your function divided by zero in some draws, and Python stopped it. Those are the "
-            "most extreme draws, and must not be left out. In place of a / b write "
-            "np.divide(a, b), which gives infinity."
-        )
+    cure = statistic.cure if isinstance(plan.scheme, Rows) else ""
     lacking = [failure.reason for failure in draws.failures if failure.lacks_label]
     if len(lacking) > n_sims / 100:  # To leave them out would cut off one tail of the draws.
         raise ValueError(

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from rosim._base.columns import plural
 from rosim.resampling.facts import Facts, Group
 from rosim.resampling.intervals import Evidence, shares_below
-from rosim.summaries import quantiles
 
 FEW_UNITS = 20
 NO_LIMITS = (
@@ -17,8 +17,8 @@ NO_LIMITS = (
 )
 
 
-def on_value(found: Evidence) -> Iterator[str]:
-    """Notes on the draws of one of the statistic's values."""
+def on_value(found: Evidence, pulls: Any) -> Iterator[str]:
+    """Notes on the draws of one value, and on the jackknife's pulls, which may be 0."""
     draws = found.draws
     middle = draws[len(draws) // 2]
     below, not_above = shares_below(draws, middle)
@@ -44,7 +44,7 @@ def on_value(found: Evidence) -> Iterator[str]:
             "prefer the default interval to the basic, normal and BCa ones."
         )
         yield f"Most draws ({tied:.0%}) are the same value, {middle:.6g}. {cause}"
-    elif found.facts.sign == "/" and found.se > 0.5 * np.ptp(quantiles(draws, [0.05, 0.95])):
+    elif found.facts.sign == "/" and found.se > 0.5 * np.ptp(np.quantile(draws, [0.05, 0.95])):
         yield (
             "A few draws lie far from the rest, because the divisor comes near 0 in some "
             "resamples. Then the ratio can be of any size, and its se means little. Use "
@@ -56,14 +56,14 @@ def on_value(found: Evidence) -> Iterator[str]:
             "statistic is strongly biased, or the scheme does not imitate these data. Look at the "
             "plot before you use any interval."
         )
-    elif found.pulls is not None and found.pulls.any():
-        yield from _on_pulls(found.pulls, found.facts)
+    elif np.any(pulls):
+        yield from _on_pulls(pulls, found.facts)
 
 
 def _for_no_spread(found: Evidence) -> str:
     if found.facts.is_function:
         return NO_LIMITS
-    if found.facts.groups[0].n_yes is None:
+    if not found.facts.is_share:
         return "Get more data, or use a model."
     return (
         "The default interval allows for that by Wilson's formula, which takes the value for a "
@@ -96,19 +96,17 @@ def _on_pulls(pulls: np.ndarray, facts: Facts) -> Iterator[str]:
 
 def on_design(facts: Facts) -> Iterator[str]:
     """Notes on the data, the units and the groups, whatever was drawn."""
-    yield from on_gaps(facts.gaps)
+    yield on_gaps(facts.gaps)
     yield from _on_units(facts)
     for group in facts.groups:
         yield from _on_group(group, facts)
 
 
-def on_gaps(gaps: list[str]) -> Iterator[str]:
-    if gaps:
-        more = f" So have {plural(len(gaps) - 3, 'other column')}." if gaps[3:] else ""
-        yield (
-            f"{' '.join(gaps[:3])}{more} Where your function reads such values, it decides what "
-            "they mean; pandas mostly skips missing ones."
-        )
+def on_gaps(gaps: str) -> str:
+    return gaps and (
+        f"{gaps} Where your function reads such values, it decides what they mean; pandas mostly "
+        "skips missing ones."
+    )
 
 
 def _on_units(facts: Facts) -> Iterator[str]:

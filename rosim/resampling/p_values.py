@@ -2,18 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rosim._base.digits import short
 from rosim.resampling.intervals import shares_below
-from rosim.resampling.report import Report, histogram, position
-from rosim.stats.base import Statistic
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from rosim.resampling.report import Outcome, Report
 
 NAME_THE_TAIL = (
     "Your statistic is never negative, so there is no p-value until you say which values speak "
@@ -23,7 +19,7 @@ NAME_THE_TAIL = (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Test:
+class Test(Outcome):
     """A statistic beside the draws that chance alone gives. It displays with what it means.
 
     For a statistic with several named values, `observed` and `p_value` are Series, and `draws`
@@ -32,8 +28,6 @@ class Test:
 
     __test__ = False  # pytest would take it for a class of tests.
 
-    _statistic: Statistic
-    _draws: np.ndarray
     alternative: str | None
     """Which draws count as extreme: "two-sided", "greater" or "less". None if you must name it."""
     is_exact: bool
@@ -48,74 +42,63 @@ class Test:
         return self._statistic.labelled(self._statistic.estimate)
 
     @property
-    def draws(self) -> Any:
-        """The statistic of each data set that the null made."""
-        return self._statistic.labelled(self._draws)
-
-    @property
     def p_value(self) -> Any:
         """The share of draws that are as extreme as the observed value, or tie with it.
 
         Unless the test is exact, the data count as one more draw, so it is never 0. A two-sided
         p-value is twice the smaller tail's, and at most 1.
         """
-        each = zip(np.sort(self._draws), self._statistic.estimate, strict=True)
-        return self._statistic.labelled([self._p(draws, observed) for draws, observed in each])
+        return self._statistic.labelled([self._p_from(n) for n, _ in self._tails()])
 
     @property
     def notes(self) -> list[str]:
         """What to know before relying on the p-value. Empty for a healthy test."""
-        draws = np.sort(self._draws)
-        if self.alternative is None:
-            return [NAME_THE_TAIL, *self._remarks]
-        if all(np.diff(shares_below(each, each[0])) == 1 for each in draws):
-            return [
-                *self._remarks,
-                "Every draw gave the same value, so this test can find nothing. Does the statistic "
-                "depend on what the null changes, and do the data vary?",
-            ]
-        if self.is_exact:
-            least, enough = min(self._p(each, end) for each in draws for end in each[[0, -1]]), 0.05
-            cure = "Only more data, or more units to shuffle, can give a smaller one."
-        else:
-            least, enough, cure = self._p_from(0), 0.01, "Raise n_sims."
-        if least < enough:
-            return list(self._remarks)
-        return [*self._remarks, f"This design can give no p-value below {short(least, 2)}. {cure}"]
+        return [note for note in (self._on_draws(), *self._remarks) if note]
 
-    def plot(
-        self, name: Hashable | None = None, *, ax: "Axes | None" = None, **options: Any
-    ) -> "Axes":
+    def _on_draws(self) -> str:
+        if self.alternative is None:
+            return NAME_THE_TAIL
+        draws = np.sort(self._draws)
+        if all(shares_below(each, each[0])[1] == 1 for each in draws):
+            return (
+                "Every draw gave the same value, so this test can find nothing. Does the statistic "
+                "depend on what the null changes, and do the data vary?"
+            )
+        fewest, enough, cure = 0, 0.01, "Raise n_sims."
+        if self.is_exact:
+            fewest, _ = min(self._tail(each, end) for each in draws for end in each[[0, -1]])
+            enough, cure = 0.05, "Only more data, or more units to shuffle, can give a smaller one."
+        least = self._p_from(fewest)
+        return (
+            f"This design can give no p-value below {least:.2g}. {cure}" if least >= enough else ""
+        )
+
+    def plot(self, name: Hashable | None = None, **options: Any) -> Any:
         """A histogram of the draws, with the observed value and the draws that count shaded.
 
-        `name` picks one of several values. Other keywords go to `rosim.plot.histogram`.
+        `name` picks one of several values. Other keywords, such as `ax=`, go to
+        `rosim.plot.histogram`.
         """
         from rosim import plot
 
-        i = position(name, self._statistic.row_names)
-        draws, observed = np.sort(self._draws[i]), self._statistic.estimate[i]
-        n, side = self._tail(draws, observed)
+        i = self._position(name)
+        draws = np.sort(self._draws[i])
+        n, side = self._tails()[i]
         title = f"What chance alone gives: p {'=' if n else '≤'} {short(self._p_from(n), 2)}"
-        ax = histogram(draws, title, self._statistic.row_names[i], "draws", options | {"ax": ax})
-        heights, edges, _ = ax.patches[-1].get_data()  # type: ignore[attr-defined]
+        ax = self._histogram(i, title, "draws", options)
+        heights, edges, _ = ax.patches[-1].get_data()
         extreme = draws[:n] if side == "low" else draws[len(draws) - n :]
         share = np.histogram(extreme, edges)[0] / np.maximum(np.histogram(draws, edges)[0], 1)
         label = f"{n:,} as {side}"
         if n > 0 and self.alternative == "two-sided":
             label += ", counted twice"
         ax.stairs(heights * share, edges, fill=True, fc=plot.RED, hatch="//", label=label)
-        plot.mark(observed, "observed", linestyle="-", ax=ax)
+        plot.mark(self._statistic.estimate[i], "observed", linestyle="-", ax=ax)
         ax.margins(y=0.4)
         ax.legend(
             loc="upper right" if side == "low" else "upper left", frameon=True, edgecolor="none"
         )
         return ax
-
-    def __repr__(self) -> str:
-        return repr(self._report())
-
-    def _repr_html_(self) -> str:
-        return self._report()._repr_html_()
 
     def _tail(self, draws: np.ndarray, value: float) -> tuple[int, str]:
         """How many of the sorted draws are as extreme as a value, and on which side."""
@@ -125,18 +108,18 @@ class Test:
         tails = {"less": (not_above, "low"), "greater": (len(draws) - below, "high")}
         return tails.get(self.alternative) or min(tails.values())
 
-    def _p(self, draws: np.ndarray, value: float) -> float:
-        return self._p_from(self._tail(draws, value)[0])
+    def _tails(self) -> list:
+        return list(map(self._tail, np.sort(self._draws), self._statistic.estimate))
 
     def _p_from(self, n_extreme: int) -> float:
         one_more = 0 if self.is_exact else 1
         share = max(1, n_extreme + one_more) / (self._draws.shape[1] + one_more)
         return min(1.0, 2 * share if self.alternative == "two-sided" else share)
 
-    def _report(self) -> Report:
-        table = pd.DataFrame(
-            {"observed": map(short, self._statistic.estimate)}, list(self._statistic.row_names)
-        )
+    def summary(self) -> Report:
+        """The table, caption and notes that the test displays."""
+        observed = map(short, self._statistic.estimate)
+        table = pd.DataFrame({"observed": observed}, list(self._statistic.row_names))
         caption = f"{'All ' * self.is_exact}{self._draws.shape[1]:,} {self._caption}"
         if self.alternative is None:
             return Report(table, caption, self.notes)
@@ -146,9 +129,8 @@ class Test:
         return Report(table, caption, self.notes, self._meaning())
 
     def _meaning(self) -> str:
-        names = self._statistic.row_names
-        i = position(None, names)
-        n, _ = self._tail(np.sort(self._draws[i]), self._statistic.estimate[i])
+        i, names = self._position(None), self._statistic.row_names
+        n, _ = self._tails()[i]
         what = "a result" if len(names) == 1 else f"a value of {names[i]}"
         far = {"greater": "high", "less": "low"}.get(
             str(self.alternative), "far out, on either side,"

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_data, listed
+from rosim._base.columns import Data, as_data, columns_in, listed
 from rosim._base.inputs import check_size, state_of, warn_of_reseeding
+from rosim._base.rows import without_labels
 from rosim.batches import Batch, Design
 from rosim.dense import Dense
-from rosim.nulls import Shuffle
+from rosim.nulls import Null, Shuffle
 from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
@@ -47,9 +48,10 @@ class Plan:
     @property
     def uses_processes(self) -> bool:
         """As in scikit-learn, None means one job unless `joblib.parallel_config` says otherwise."""
-        if self.n_jobs is None and "joblib" in sys.modules:
-            return self.builds_data_sets and sys.modules["joblib"].effective_n_jobs(None) > 1
-        return self.builds_data_sets and self.n_jobs not in (None, 1)
+        n_jobs = self.n_jobs
+        if n_jobs is None and "joblib" in sys.modules:
+            n_jobs = sys.modules["joblib"].effective_n_jobs(None)
+        return self.builds_data_sets and n_jobs not in (None, 1)
 
 
 def as_sample(data: Any) -> Data:
@@ -77,6 +79,19 @@ def as_sample(data: Any) -> Data:
     return sample.copy(deep=pd.__version__.startswith("2."))
 
 
+def as_scheme(scheme: Any, name: str, examples: str) -> Scheme:
+    """A scheme or a null of ours, as `name` says, or else the user's function as one."""
+    if isinstance(scheme, Scheme) and isinstance(scheme, Null) == (name == "null"):
+        return scheme
+    if isinstance(scheme, type) or not callable(scheme):
+        raise TypeError(
+            f"{name} must be a {name} with its brackets, such as {examples}, or a function "
+            f"(data, rng) -> data. You gave {scheme!r}. Schemes go to rosim.bootstrap, and nulls "
+            "to rosim.hypothesis_test."
+        )
+    return OwnScheme(scheme)
+
+
 def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int | None) -> Plan:
     """Work the scheme and the statistic out on the data, and refuse a pair that makes no sense."""
     if n_jobs is not None and (not isinstance(n_jobs, int | np.integer) or n_jobs == 0):
@@ -88,6 +103,7 @@ def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int
         data = settle_labels(data, worked, design)
     else:
         _check_columns(worked, scheme, design)
+        data = without_labels(data)
     plan = Plan(data, worked, scheme, design, n_jobs)
     if plan.builds_data_sets:
         _check_building(plan)
@@ -96,9 +112,9 @@ def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int
 
 def _is_described(statistic: Statistic, scheme: Scheme, design: Design) -> bool:
     """Whether the scheme's batches can give the formula its weights and its terms' values."""
-    if statistic.is_function or statistic.needs_data_sets or isinstance(scheme, OwnScheme):
+    if statistic.needs_data_sets or isinstance(scheme, OwnScheme):
         return False
-    absorbed = getattr(getattr(statistic, "inner", statistic), "absorb", None)
+    absorbed = getattr(statistic.innermost, "absorb", None)
     if absorbed in design.renumbered and not design.adds_up_units:
         return False  # Copies of a cluster then differ, so each needs a level of its own.
     changed = design.changed
@@ -111,7 +127,7 @@ def _is_described(statistic: Statistic, scheme: Scheme, design: Design) -> bool:
 
 
 def _check_columns(statistic: Statistic, scheme: Scheme, design: Design) -> None:
-    columns = set().union(*(term.columns for term in statistic.terms))
+    columns = columns_in(statistic.terms)
     if design.label is not None and design.label in columns:
         raise ValueError(
             f"The statistic uses {design.label!r}, which labels the clusters. Each resample has "
@@ -132,7 +148,7 @@ def _check_columns(statistic: Statistic, scheme: Scheme, design: Design) -> None
             f"{type(scheme).__name__} changes only {design.changed.name!r}, which the statistic "
             f"does not use, so every draw would be the same. It uses {listed(columns)}."
         )
-    categories = set().union(*(term.columns for term in statistic.terms if term.is_category))
+    categories = columns_in(term for term in statistic.terms if term.is_category)
     if not isinstance(scheme, Shuffle) and categories & design.changed.columns:
         raise ValueError(
             f"{type(scheme).__name__} makes values such as -0.37 in {design.changed.name!r}, and "

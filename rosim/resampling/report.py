@@ -1,10 +1,10 @@
-"""How a result shows itself: its values' names, a small table with notes, and a histogram."""
+"""How a result or a test shows itself: a small table with notes, and a histogram."""
 
 import html
 import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,8 @@ import pandas as pd
 from rosim._base.columns import listed
 from rosim._base.escape import as_figure_label, without_maths
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def position(name: Hashable | None, names: pd.Index) -> int:
-    """Which value to show: the named one, or else the first that is not the intercept."""
-    if name is None:
-        return 1 if names[0] == "Intercept" and len(names) > 1 else 0
-    if name not in names:
-        raise ValueError(f"This result has no value {name!r}. It has {listed(names)}.")
-    return list(names).index(name)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(repr=False)
 class Report:
     table: pd.DataFrame
     caption: str
@@ -45,13 +33,44 @@ class Report:
         return without_maths("".join(parts))
 
 
-def histogram(draws: np.ndarray, title: str, name: Any, noun: str, options: dict) -> "Axes":
-    """A histogram of one value's draws. The user's `options` replace our labels."""
-    from rosim import plot
+@dataclass(frozen=True, eq=False, repr=False)
+class Outcome:
+    """What a result and a test share: a statistic, and a row of draws for each of its values."""
 
-    ylabel = "Density" if options.get("density") else f"Number of {noun}"
-    labels: dict[str, Any] = {"title": title, "xlabel": as_figure_label(name), "ylabel": ylabel}
-    is_finite = np.isfinite(draws)
-    if not is_finite.all():
-        labels["xlabel"] += f" ({np.sum(~is_finite):,} infinite draws are not shown)"
-    return plot.histogram(draws[is_finite], **labels | options)
+    _statistic: Any
+    _draws: np.ndarray
+
+    @property
+    def draws(self) -> Any:
+        """The statistic of each data set that was drawn, if it has one. Some may be infinite."""
+        return self._statistic.labelled(self._draws)
+
+    def summary(self) -> Report:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    def _position(self, name: Hashable | None) -> int:
+        """Which value to show: the named one, or else the first that is not the intercept."""
+        names = list(self._statistic.row_names)
+        if name is None:
+            return 1 if names[0] == "Intercept" and len(names) > 1 else 0
+        if name not in names:
+            raise ValueError(f"This result has no value {name!r}. It has {listed(names)}.")
+        return names.index(name)
+
+    def _histogram(self, i: int, title: str, noun: str, options: dict) -> Any:
+        """A histogram of one value's draws. The user's `options` replace our labels."""
+        from rosim import plot
+
+        is_finite = np.isfinite(self._draws[i])
+        xlabel = as_figure_label(self._statistic.row_names[i])
+        if not is_finite.all():
+            xlabel += f" ({np.sum(~is_finite):,} infinite draws are not shown)"
+        ylabel = "Density" if options.get("density") else f"Number of {noun}"
+        labels: Any = {"title": title, "xlabel": xlabel, "ylabel": ylabel}
+        return plot.histogram(self._draws[i, is_finite], **labels | options)

@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,50 +12,47 @@ import pandas as pd
 from rosim._base.digits import in_step
 from rosim._base.inputs import RosimWarning, as_level, check_choice, check_function
 from rosim.resampling import intervals, notes
-from rosim.resampling.facts import Facts, facts_about
-from rosim.resampling.guards import Guard, guard_for
+from rosim.resampling.facts import Facts
+from rosim.resampling.guards import guard_for
 from rosim.resampling.intervals import Evidence
-from rosim.resampling.jackknife import pulls
+from rosim.resampling.jackknife import jackknife, pulls
 from rosim.resampling.plan import Plan
-from rosim.resampling.report import Report, histogram, position
+from rosim.resampling.report import Outcome, Report
+from rosim.resampling.studentized import t_values
 from rosim.resampling.transform import Transform
-from rosim.stats.base import Statistic
 from rosim.summaries import Interval, too_few_draws
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+COLUMNS = ["estimate", "se", "low", "high"]
 INTERVAL_NAMES = {"guarded": "expanded percentile", "expanded": "expanded percentile", "bca": "BCa"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(Outcome):
     """A statistic's bootstrap distribution. It displays as a small table with its notes.
 
     For a statistic with several named values, `estimate`, `se` and `bias` are Series, and
     `draws` and `interval()` are DataFrames.
     """
 
-    _statistic: Statistic
-    _draws: np.ndarray
     _plan: Plan
     _n_sims: int
     _undefined: str
     """What to say of the draws that were undefined, if any were."""
-    _make_left_out: Callable[[], np.ndarray] | None
-    _make_t_values: Callable[[], tuple[np.ndarray, np.ndarray]] | None
+    _seed: Any
+    """For the new resamples of the studentized interval."""
     _source: "Result | None" = None
     """The result that this one was made from by `apply`."""
+
+    def __post_init__(self) -> None:
+        # The jackknife can wait, but a function of the user's may mean something else by then,
+        # as a lambda that is made in a loop does.
+        if self._plan.statistic.is_function and not self._plan.design.has_model:
+            self._left_out  # noqa: B018
 
     @property
     def estimate(self) -> Any:
         """The statistic of the data themselves."""
         return self._statistic.labelled(self._statistic.estimate)
-
-    @property
-    def draws(self) -> Any:
-        """The statistic of each resample in which it was defined. Some may be infinite."""
-        return self._statistic.labelled(self._draws)
 
     @property
     def n_undefined(self) -> int:
@@ -75,19 +72,21 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """Reasons not to trust this result, each with what to do. Empty for healthy input."""
+        return self._notes(0.95)
+
+    def _notes(self, level: float) -> list[str]:
         facts = self._facts
-        is_share = facts.groups[0].n_yes is not None
-        looks_at_pulls = facts.is_smooth and not is_share and not facts.design.has_model
+        is_smooth = self._plan.statistic.is_smooth
+        looks_at_pulls = is_smooth and not facts.is_share and not facts.design.has_model
         about: dict[str, list[str]] = {}
         for i, name in enumerate(self._statistic.row_names):
-            found = replace(self._sorted[i], pulls=self._pulls(i) if looks_at_pulls else None)
-            for note in notes.on_value(found):
+            for note in notes.on_value(self._sorted[i], self._pulls(i) if looks_at_pulls else 0):
                 about.setdefault(note, []).append(str(name))
         on_values = [
             note if self._statistic.names is None else f"{', '.join(names)}: {note}"
             for note, names in about.items()
         ]
-        too_few = too_few_draws(self._draws.shape[1], 0.95)
+        too_few = too_few_draws(self._draws.shape[1], level)
         found_notes = [self._undefined, *on_values, *notes.on_design(facts), too_few]
         return [note for note in found_notes if note]
 
@@ -99,8 +98,8 @@ class Result:
         - "percentile": the central share `level` of the draws.
         - "expanded": the percentile interval, widened to allow for a small sample.
         - "guarded": the expanded interval. But a share, an sd, least squares, a difference of
-          means and a mean in strata each have a textbook interval, and get the wider of that and
-          the percentile interval at each end.
+          means and a mean in strata each have a textbook interval, and each end moves out to that
+          interval's if it reaches further.
         - "basic": the percentile interval, reflected about the estimate.
         - "normal": so many standard errors on each side of the estimate minus the bias.
         - "bca": the percentile interval, shifted to correct for bias and skew.
@@ -124,20 +123,22 @@ class Result:
                 estimate   se   low  high
         median      51.0  5.0  41.0  61.0
         """
-        return self._frame(np.atleast_2d(self.interval(level, method)))
+        limits = np.atleast_2d(self.interval(level, method))
+        numbers = np.column_stack([self._statistic.estimate, np.ravel(self.se), limits])
+        return pd.DataFrame(numbers, self._statistic.row_names, COLUMNS)
 
     def summary(self, level: float = 0.95, method: str = "guarded") -> Report:
         """The table, caption and notes that the result displays, for any level and method."""
         limits, name = self._limits(as_level(level), method)
-        frame, rows = self._frame(limits), []
-        for estimate, se, low, high in frame.to_numpy():
-            spread = se if 0 < se < np.inf else np.fmin(high - low, abs(estimate) or np.inf) / 4
-            rows.append(in_step([estimate, se, low, high], spread, digits=2))
-        table = pd.DataFrame(rows, list(frame.index), frame.columns).replace("nan", "none")
+        rows = []
+        for found, (low, high) in zip(self._sorted, limits, strict=True):
+            spread = found.se
+            if not 0 < spread < np.inf:
+                spread = np.fmin(high - low, abs(found.estimate) or np.inf) / 4
+            rows.append(in_step([found.estimate, found.se, low, high], spread, digits=2))
+        table = pd.DataFrame(rows, list(self._statistic.row_names), COLUMNS).replace("nan", "none")
         resamples = f"{self._n_sims:,} resamples of {self._facts.design.caption}"
-        too_few = too_few_draws(self._draws.shape[1], level) if level > 0.95 else None
-        found_notes = [*self.notes, too_few] if too_few else self.notes
-        return Report(table, f"{resamples}; {100 * level:g}% {name}", found_notes)
+        return Report(table, f"{resamples}; {100 * level:g}% {name}", self._notes(max(level, 0.95)))
 
     def apply(self, function: Callable[[Any], Any]) -> "Result":
         """The result for a function of the values, such as `np.exp` or a prediction.
@@ -153,15 +154,7 @@ class Result:
         """
         check_function(function, "function", "result.apply(np.exp)")
         change = Transform(function, self._statistic, self._draws)
-        left_out = self._make_left_out and partial(_changed, change, self._make_left_out)
-        return replace(
-            self,
-            _statistic=change,
-            _draws=change.draws,
-            _make_left_out=left_out,
-            _make_t_values=None,
-            _source=self,
-        )
+        return replace(self, _statistic=change, _draws=change.draws, _source=self)
 
     def plot(
         self,
@@ -169,57 +162,54 @@ class Result:
         *,
         level: float = 0.95,
         method: str = "guarded",
-        ax: "Axes | None" = None,
         **options: Any,
-    ) -> "Axes":
+    ) -> Any:
         """A histogram of the draws, with the estimate and the interval.
 
         `name` picks one of several values; by default the first that is not the intercept. Other
-        keywords go to `rosim.plot.histogram`.
+        keywords, such as `ax=`, go to `rosim.plot.histogram`.
         """
         from rosim import plot
 
-        i = position(name, self._statistic.row_names)
+        i = self._position(name)
         limits = np.atleast_2d(self.interval(level, method))[i]
         title = f"Bootstrap distribution from {self._draws.shape[1]:,} resamples"
-        options["ax"] = ax
-        ax = histogram(self._draws[i], title, self._statistic.row_names[i], "resamples", options)
+        ax = self._histogram(i, title, "resamples", options)
         plot.mark(self._statistic.estimate[i], "estimate", linestyle="-", ax=ax)
         if np.isnan(limits).any():
             return ax
         limits = np.where(np.isinf(limits), ax.get_xlim(), limits)
         return plot.span(limits, f"{100 * level:g}% interval", ax=ax)
 
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
-
+    @np.errstate(all="ignore")
     def _limits(self, level: float, method: str) -> tuple[np.ndarray, str]:
         """A row of two limits for each value, and what a caption calls them."""
         method = str(method).lower()
         check_choice(method, "method", intervals.METHODS)
-        guard = self._guard if method == "guarded" else None
         name = INTERVAL_NAMES.get(method, method) + " interval"
+        guard = method == "guarded" and self._guard
         if guard:
-            name = name if self._facts.design.units else "percentile interval"
-            name += f", guarded by {guard.name}"
-        limits = {}
-        if self._source and isinstance(self._statistic, Transform):
+            name = f"{name if guard.expands else 'percentile interval'}, guarded by {guard.name}"
+            textbook = guard.limits(level)
+        rescaled = {}
+        if self._source:
             old_limits, old_name = self._source._limits(level, method)
-            limits = self._statistic.limits(old_limits)
-            name = old_name if limits else name
-        with np.errstate(all="ignore"):
-            textbook = guard.limits(level) if guard else [None] * len(self._draws)
-        for i in set(range(len(self._draws))) - set(limits):
-            found = replace(self._sorted[i], guard=textbook[i])
-            if method == "bca":
-                found = replace(found, pulls=self._pulls(i))
+            rescaled = self._statistic.limits(old_limits)
+            name = old_name if rescaled else name
+        limits = []
+        for i, found in enumerate(self._sorted):
+            if i in rescaled:
+                limits.append(rescaled[i])
+            elif guard:
+                limits.append(intervals.guarded(found, level, textbook[i], guard.expands))
+            elif method == "bca":
+                limits.append(intervals.bca(found, level, self._pulls(i)))
             elif method == "studentized":
-                found = replace(found, t_values=[each[i] for each in self._t_values])
-            limits[i] = intervals.METHODS[method](found, level)
-        return np.array([limits[i] for i in sorted(limits)]), name
+                se, t = self._t_values
+                limits.append(intervals.studentized(found, level, se[i], t[i]))
+            else:
+                limits.append(getattr(intervals, method)(found, level))
+        return np.array(limits), name
 
     def _pulls(self, i: int) -> np.ndarray:
         strata = self._facts.design.strata
@@ -227,13 +217,11 @@ class Result:
 
     @cached_property
     def _facts(self) -> Facts:
-        facts = facts_about(self._plan)
-        return replace(facts, is_function=True, sign="") if self._source else facts
+        return Facts(self._plan, self._statistic)
 
     @cached_property
-    def _guard(self) -> Guard | None:
-        with np.errstate(all="ignore"):
-            return None if self._source else guard_for(self._plan, self._facts, self._sorted[0].se)
+    def _guard(self) -> Any:
+        return None if self._source else guard_for(self._plan, self._facts, self._sorted[0].se)
 
     @cached_property
     def _sorted(self) -> list[Evidence]:
@@ -242,26 +230,15 @@ class Result:
 
     @cached_property
     def _left_out(self) -> np.ndarray:
-        if self._make_left_out is None:
-            raise ValueError(
-                "This interval leaves out one unit at a time, and with a scheme of your own "
-                "rosim cannot know what a unit is. Use the default interval."
-            )
-        return self._make_left_out()
+        if self._source:
+            return self._statistic.of_columns(self._source._left_out)
+        return jackknife(self._plan)
 
     @cached_property
-    def _t_values(self) -> tuple[np.ndarray, np.ndarray]:
-        if self._make_t_values is None:
+    def _t_values(self) -> tuple:
+        if self._source:
             raise ValueError(
                 "The studentized interval needs each resample's own se, which apply does not "
                 "have. Bootstrap a function that returns the value that you want."
             )
-        return self._make_t_values()
-
-    def _frame(self, limits: np.ndarray) -> pd.DataFrame:
-        numbers = np.column_stack([self._statistic.estimate, np.ravel(self.se), limits])
-        return pd.DataFrame(numbers, self._statistic.row_names, ["estimate", "se", "low", "high"])
-
-
-def _changed(change: Transform, make_left_out: Callable[[], np.ndarray]) -> np.ndarray:
-    return change.of_columns(make_left_out())
+        return t_values(self._plan, self._n_sims, self._seed, np.ravel(self.se))

@@ -4,25 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import listed
-from rosim.nulls import FlipSigns, Shuffle, Without
+from rosim._base.columns import columns_in, listed
+from rosim.nulls import FlipSigns, Shuffle
 from rosim.resampling.plan import Plan
 from rosim.stats import ols
 from rosim.stats.regression import Regression
-from rosim.stats.robust import RobustRatio
-
-
-def robust_ratio(plan: Plan, null: Without) -> RobustRatio:
-    """The statistic that `Without` compares, in place of the coefficients."""
-    if not isinstance(plan.statistic, ols) or not plan.design.units:
-        raise TypeError(
-            "nulls.Without tests a term of stats.ols, as in stats.ols('y ~ x + z') with "
-            "nulls.Without('x'). A response of 1s and 0s works there too."
-        )
-    ratio = RobustRatio(plan.statistic, null.term, plan.design.units)
-    if not np.isfinite(ratio.estimate).all():
-        raise ValueError(ratio.undefined_when)
-    return ratio
 
 
 def tested_values(plan: Plan) -> Any:
@@ -30,7 +16,7 @@ def tested_values(plan: Plan) -> Any:
     statistic, null = plan.statistic, plan.scheme
     if statistic.is_function or not isinstance(null, Shuffle | FlipSigns):
         return slice(None)
-    columns = set().union(*(term.columns for term in statistic.terms))
+    columns = columns_in(statistic.terms)
     if isinstance(null, FlipSigns) and len(columns) > 1:
         raise ValueError(
             "FlipSigns tests the centre of one column, and this statistic uses "
@@ -60,7 +46,7 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
     is_moved = np.array([null.column in term.columns for term in predictors])
     if not is_moved.any():  # A shuffled response loses its link with all but what is held.
         is_moved = np.array([not term.columns <= held for term in predictors])
-    term = predictors[np.flatnonzero(is_moved)[-1] if is_moved.any() else -1]
+    term = predictors[-1 - is_moved[::-1].argmax()]
     cure = f"nulls.Without({term.source!r})"
     if not isinstance(regression, ols):
         cure = f"the interval from rosim.bootstrap, or stats.ols with {cure}"
@@ -71,7 +57,7 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
             "stats.f_ratio, and to compare two of them, stats.difference. To test one term with "
             f"the others as they are, use {cure}."
         )
-    used = set().union(*(each.columns for each in predictors), {regression.absorb} - {None})
+    used = columns_in(predictors) | {regression.absorb} - {None}
     others = used - held - (term.columns if len(term.columns) == 1 else {null.column})
     if others and not (null.assigned_at_random and null.column in term.columns):
         raise ValueError(

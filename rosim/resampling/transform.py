@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rosim._base.columns import Array
 from rosim.resampling.loop import collect
 from rosim.stats.base import Statistic
 from rosim.stats.function import Function, quietly
@@ -13,7 +14,7 @@ from rosim.stats.function import Function, quietly
 class Transform(Function):
     """Like a statistic, but its data are the values of one draw."""
 
-    def __init__(self, function: Callable[[Any], Any], old: Statistic, draws: np.ndarray) -> None:
+    def __init__(self, function: Callable[[Any], Any], old: Statistic, draws: Array) -> None:
         super().__init__(function)
         name = "function" if self.label == "statistic" else self.label
         self.label = f"{name} of {old.label}" if old.names is None else name
@@ -35,7 +36,7 @@ class Transform(Function):
                 "summarise them: rosim.interval(result.apply(line).draws + noise)."
             )
 
-    def of_columns(self, values: np.ndarray) -> np.ndarray:
+    def of_columns(self, values: Array) -> Array:
         """The new values (rows) for each column of old ones."""
         with quietly():
             if isinstance(self.function, np.ufunc):
@@ -43,12 +44,12 @@ class Transform(Function):
             each = [self.value(self._old.labelled(column)) for column in values.T]
         return collect([each], len(self.estimate), len(each)).values
 
-    def limits(self, old: np.ndarray) -> dict[int, np.ndarray]:
+    def limits(self, old: Array) -> dict[int, Array]:
         """The limits of each new value that only rises, or only falls, with one of the old."""
         new = self.of_columns(old)
         # A limit can lie beyond the draws, where the function may turn back or be undefined.
         both_new = np.hstack([self.draws, new])
-        found: dict[int, np.ndarray] = {}
+        found: dict[int, Array] = {}
         for values in np.hstack([self._old_draws, old]):
             ordered = both_new[:, np.argsort(values)]
             rises = (ordered[:, 1:] >= ordered[:, :-1]).all(axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rosim._base.columns import Data, as_data
 from rosim._base.inputs import Rng
-from rosim._base.rows import has_labels
+from rosim._base.rows import has_labels, without_labels
 from rosim.batches import Batch, Design
 
 
@@ -19,10 +19,6 @@ class Scheme:
     def on(self, data: Data) -> Design:
         """Check the data, and say what their units are and how to draw them."""
         raise NotImplementedError
-
-    def again(self, resample: Data, design: Design) -> Design:
-        """The design for a resample that is to be resampled in its turn."""
-        return self.on(resample)
 
 
 @dataclass(frozen=True)
@@ -45,10 +41,9 @@ class _Built(Batch):
     k: int
 
     def data_sets(self, data: Data) -> Iterator[Data]:
-        keeps_index = has_labels(data)
         for _ in range(self.k):
             new = self.function(self.original.copy(), self.rng)
             if new is None or np.isscalar(new):
                 raise TypeError(f"Your function must return a new data set, but returned {new!r}.")
             new = as_data(new)
-            yield new if keeps_index or isinstance(new, np.ndarray) else new.reset_index(drop=True)
+            yield new if has_labels(data) else without_labels(new)

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data
+from rosim._base.columns import Array, Data
 from rosim._base.inputs import Rng, as_count, check_choice
-from rosim._base.rows import take_each
-from rosim.batches import Batch, Design, Groups, Picked, count
+from rosim.batches import Batch, Design, Groups, Picked
 from rosim.schemes.base import Scheme
 
 DATE_IN_TEXT = r"\d{4}-\d\d|\d+[-/.]\d+[-/.]\d+|(\d\d?[ -])?[A-Z][a-z]{2,8}[ -][\d, ]{4,8}$"
@@ -47,9 +46,6 @@ class Blocks(Scheme):
         is_fixed = self.kind != "stationary"
         return Design(draw, f"{blocks.n:,} blocks", n, "block", blocks, adds_up_units=is_fixed)
 
-    def again(self, resample: Data, design: Design) -> Design:
-        return design
-
     def _draw(self, n: int, n_blocks: int, rng: Rng, k: int) -> Batch:
         if self.kind == "stationary":  # Each row may begin a new block, shifted at random.
             begins = rng.random((k, n)) < 1 / self.length
@@ -61,18 +57,13 @@ class Blocks(Scheme):
         return _PickedBlocks(n, self.length, rng.integers(n_starts, size=(k, n_blocks)))
 
 
-@dataclass
-class _PickedBlocks(Batch):
+class _PickedBlocks(Picked):
     """Where the blocks of each data set start."""
 
-    n_rows: int
-    length: int
-    starts: np.ndarray
+    def __init__(self, n_rows: int, length: int, starts: Array) -> None:
+        self.n_rows, self.length, self.starts = n_rows, length, starts
 
-    def counts(self, n: int) -> np.ndarray:
-        return count(self._rows(), n)
-
-    def add_up(self, terms: list[np.ndarray]) -> Iterator[np.ndarray]:
+    def add_up(self, terms: list[Array]) -> Iterator[Array]:
         last_length = (self.n_rows - 1) % self.length + 1
         for term in terms:
             wrapped = np.append(term, term[: self.length - 1])
@@ -82,10 +73,8 @@ class _PickedBlocks(Batch):
             totals[:, -1] = cut[self.starts[:, -1]]
             yield totals.sum(axis=1)
 
-    def data_sets(self, data: Data) -> Iterator[Data]:
-        return take_each(data, self._rows())
-
-    def _rows(self) -> np.ndarray:
+    @property
+    def rows(self) -> Any:  # type: ignore[override]
         twice = np.tile(np.arange(self.n_rows), 2)
         blocks = np.lib.stride_tricks.sliding_window_view(twice, self.length)
         return blocks[self.starts].reshape(len(self.starts), -1)[:, : self.n_rows]

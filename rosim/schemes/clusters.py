@@ -1,13 +1,13 @@
 """The scheme that draws whole groups."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, as_groups
+from rosim._base.columns import Array, Data, as_groups
 from rosim._base.inputs import Rng
 from rosim._base.rows import take_each, with_column
 from rosim.batches import Batch, Design, Groups, count
@@ -49,67 +49,41 @@ class Clusters(Scheme):
             renumbered=renumbered,
         )
 
-    def again(self, resample: Data, design: Design) -> Design:
-        if design.label is None:
-            raise ValueError(
-                "For this interval the clusters' labels must be a column: put them in a "
-                "DataFrame beside the values, and group the rows by that column's name."
-            )
-        return Clusters([design.label], self.within).on(resample)
-
     def _draw(self, clusters: Groups, renumbered: dict, rng: Rng, k: int) -> Batch:
         chosen = rng.integers(clusters.n, size=(k, clusters.n))
-        if not self.within:
-            return _WholeClusters(clusters, renumbered, chosen)
-        sizes = clusters.sizes[chosen]
-        rows = clusters.any_row_of(chosen.repeat(sizes.ravel()), sizes.sum(), rng)
-        return _TwoStages(clusters, renumbered, chosen, rows)
+        batch: Any = _PickedClusters(clusters, renumbered, chosen)
+        if self.within:
+            sizes = clusters.sizes[chosen]
+            rows = clusters.any_row_of(chosen.repeat(sizes.ravel()), sizes.sum(), rng)
+            batch.drawn = np.split(rows, sizes.sum(axis=1).cumsum()[:-1])
+            batch.add_up = None  # The clusters' own totals no longer tell.
+        return batch
 
 
 @dataclass
-class _WholeClusters(Batch):
+class _PickedClusters(Batch):
     """The clusters that were chosen for each data set."""
 
     clusters: Groups
-    renumbered: dict[Hashable, np.ndarray]
-    chosen: np.ndarray
+    renumbered: dict
+    chosen: Array
+    drawn: Any = None
+    """The rows of each data set, if they were drawn in their turn."""
 
-    def counts(self, n: int) -> np.ndarray:
+    def counts(self, n: int) -> Array:
+        if self.drawn:
+            return count(self.drawn, n)
         return count(self.chosen, self.clusters.n).take(self.clusters.codes, axis=1)
 
-    def add_up(self, terms: list[np.ndarray]) -> Any:
+    def add_up(self, terms: list) -> Any:
         totals = [np.bincount(self.clusters.codes, term) for term in terms]
         return totals @ count(self.chosen, self.clusters.n).T
 
     def data_sets(self, data: Data) -> Iterator[Data]:
-        picks = self.rows()
+        members = self.clusters.members()
+        picks = self.drawn or [np.concatenate([members[i] for i in each]) for each in self.chosen]
         for chosen, rows, resample in zip(self.chosen, picks, take_each(data, picks), strict=True):
             numbers = np.arange(len(chosen)).repeat(self.clusters.sizes[chosen])
             for name, codes in self.renumbered.items():
                 resample = with_column(resample, name, numbers * (codes.max() + 1) + codes[rows])
             yield resample
-
-    def rows(self) -> list[np.ndarray]:
-        """The row numbers in each data set."""
-        ends = self.clusters.sizes[self.chosen].sum(axis=1).cumsum()
-        return np.split(self.all_rows(), ends[:-1])
-
-    def all_rows(self) -> np.ndarray:
-        chosen = self.chosen.ravel()
-        sizes = self.clusters.sizes[chosen]
-        shifts = self.clusters.starts[chosen] - (sizes.cumsum() - sizes)
-        return self.clusters.order[shifts.repeat(sizes) + np.arange(sizes.sum())]
-
-
-@dataclass
-class _TwoStages(_WholeClusters):
-    """The same, with the rows that were then drawn from them, end to end."""
-
-    drawn: np.ndarray
-    add_up: Any = None
-
-    def counts(self, n: int) -> np.ndarray:
-        return count(self.rows(), n)
-
-    def all_rows(self) -> np.ndarray:
-        return self.drawn

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rosim._base.columns import Data, Term
-from rosim._base.formulas import Formula, parse
+from rosim._base.formulas import Formula
 from rosim._base.inputs import Rng
 from rosim._base.least_squares import Basis
 from rosim.batches import Changed, Design, random_signs
@@ -23,9 +23,6 @@ class Residuals(Scheme):
 
     formula: str
     wild: bool = False
-
-    def __post_init__(self) -> None:
-        parse(self.formula)
 
     def on(self, data: Data) -> Design:
         formula, n = Formula(self.formula, data), len(data)

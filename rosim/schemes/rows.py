@@ -44,8 +44,5 @@ class Stratified(Scheme):
         caption = f"{n:,} rows within {strata.n:,} groups"
         return Design(draw, caption, n, strata=strata, n_fitted=strata.n, fixed=set(names))
 
-    def again(self, resample: Data, design: Design) -> Design:
-        return design
-
     def _draw(self, strata: Groups, rng: Rng, k: int) -> Picked:
         return Picked(strata.any_row_of(strata.codes, (k, len(strata.codes)), rng))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, Term, as_data, as_numbers, get_term
+from rosim._base.columns import Array, Data, Term, as_data, as_numbers, get_term
 from rosim.batches import Batch
 
 MOST_PRODUCTS = 4_000_000
@@ -22,17 +22,17 @@ MOST_PRODUCTS = 4_000_000
 class Weights:
     """How often each of the data's rows (columns) is in each of some data sets (rows)."""
 
-    counts: np.ndarray
+    counts: Array
 
-    def only(self, mask: np.ndarray) -> "Weights":
+    def only(self, mask: Array) -> "Weights":
         """The same data sets, with only the rows where `mask` is True."""
-        return Weights(mask.astype(float) * self.counts)
+        return Weights(self.counts * mask)
 
-    def count_and_total(self, *terms: np.ndarray) -> Any:
+    def count_and_total(self, *terms: Array) -> Any:
         """Each data set's number of rows, and then its total of each term."""
         return np.einsum("kn->k", self.counts), *(np.vecdot(self.counts, term) for term in terms)
 
-    def products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def products(self, a: Array, b: Array) -> Array:
         """For each data set, a matrix with the total of each term in `a` times each in `b`."""
         if a.ndim == b.ndim == 2 and len(a) < len(self.counts):  # One large product is quicker.
             return (self.counts @ _table(a, b).T).reshape(-1, len(a), len(b))
@@ -43,21 +43,21 @@ class Weights:
 class Totals:
     """Weights that are never listed, since the batch has a quicker way to add terms up."""
 
-    add_up: Callable[[list[np.ndarray]], Any]
-    mask: np.ndarray
+    add_up: Callable[[list[Array]], Any]
+    mask: Array
 
-    def only(self, mask: np.ndarray) -> "Totals":
+    def only(self, mask: Array) -> "Totals":
         return Totals(self.add_up, self.mask * mask)
 
-    def count_and_total(self, *terms: np.ndarray) -> Any:
+    def count_and_total(self, *terms: Array) -> Any:
         return self.add_up([self.mask, *(self.mask * term for term in terms)])
 
-    def products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def products(self, a: Array, b: Array) -> Array:
         totals = list(self.add_up(list(_table(a * self.mask, b))))
         return np.transpose(totals).reshape(-1, len(a), len(b))
 
 
-def _table(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _table(a: Array, b: Array) -> Array:
     return (a[:, None] * b).reshape(len(a) * len(b), -1)
 
 
@@ -66,26 +66,17 @@ class Undefined(NamedTuple):
 
     reason: str = ""
     lacks_label: bool = False
-    divides_by_zero: bool = False
-
-
-class Part(NamedTuple):
-    """The rows that a value is computed from: all of them, or one side of a comparison."""
-
-    name: str
-    mask: Any
-    statistic: Any
-    values: Any
-    """Those of the statistic's last term, in all the rows."""
 
 
 class Statistic:
     """A statistic from `rosim.stats`. Call it on data like any other function."""
 
+    convert = staticmethod(as_numbers)
+    """What checks each of its columns, and gives their numbers."""
     is_function = False
     """Whether a function of the user's is called, of which nothing is known."""
     needs_data_sets = False
-    """Whether each resample must be built, and the statistic worked out on it afresh."""
+    """Whether each resample must be built, since no formula of weights will do."""
     from_totals = False
     """Whether the formula uses its weights only to add terms up."""
     width = 0
@@ -98,9 +89,13 @@ class Statistic:
     """For a comparison of two groups, "-" or "/"."""
     alternative = "two-sided"
     """Which of its tails speaks against a null hypothesis."""
-    undefined_when = ""
+    undefined_when = infinite_when = "A column is constant, or there are too few rows."
     cure = ""
     """What avoids undefined draws, when rows are independent."""
+    inner: Any
+    n_rows: int
+    terms: list[Term]
+    estimate: Array
     names: Any = None
     """The names of its values, if there are several."""
 
@@ -116,34 +111,37 @@ class Statistic:
 
     def read(self, data: Data) -> list[Term]:
         """The checked numbers that the formula takes."""
-        return [get_term(data, name, as_numbers) for name in self.columns]
+        return [get_term(data, name, self.convert) for name in self.columns]
 
     def settle(self, *x: Any) -> None:
         """Work out, once, whatever the formula needs of the data's own values."""
 
-    def formula(self, w: Any, *x: Any, **_: Any) -> np.ndarray:
+    def formula(self, w: Any, *x: Any, **_: Any) -> Array:
         """Its value in each data set, from the weights and the values of its terms."""
         raise NotImplementedError
 
+    def first_value(self, data: Data) -> Array:
+        """Its values in the data themselves."""
+        return self.of(Batch())[0]
+
     def on(self, data: Data) -> Self:
         """A copy that has been worked out on the data, and so has `terms` and an `estimate`."""
-        worked = copy.copy(self)
         with np.errstate(all="ignore"):
-            worked.work_out(data)
-            if not np.isfinite(worked.estimate).all():
-                raise ValueError(f"The {self.label} is undefined. {worked.why_undefined(data)}")
+            worked = self._worked_out(data)
+        if not np.isfinite(worked.estimate).all():
+            why = self.infinite_when if np.isinf(worked.estimate).any() else self.undefined_when
+            raise ValueError(f"The {self.label} is undefined on the data themselves. {why}")
         return worked
 
-    def work_out(self, data: Data) -> None:
-        self.n_rows = len(data)
-        self.terms = self.read(data)
-        self.settle(*(term.values for term in self.terms))
-        self.estimate = self.of(Batch())[0]
+    def _worked_out(self, data: Data) -> Self:
+        worked = copy.copy(self)
+        worked.n_rows = len(data)
+        worked.terms = worked.read(data)
+        worked.settle(*(term.values for term in worked.terms))
+        worked.estimate = worked.first_value(data)
+        return worked
 
-    def why_undefined(self, data: Data) -> str:
-        return self.undefined_when
-
-    def of(self, batch: Batch) -> np.ndarray:
+    def of(self, batch: Batch) -> Array:
         """Its values (columns) in each of a batch's data sets (rows)."""
         if self.from_totals and batch.add_up:
             w: Any = Totals(batch.add_up, np.ones(self.n_rows))
@@ -154,15 +152,19 @@ class Statistic:
 
     def value(self, data: Data) -> Any:
         """Its values in one data set that has been built, or `Undefined`."""
-        worked = copy.copy(self)
         try:
-            worked.work_out(data)
-        except ValueError as error:
-            return Undefined("" if self.undefined_when else str(error))
-        return worked.estimate
+            return self._worked_out(data).estimate
+        except ValueError:
+            return Undefined()
 
-    def parts(self, terms: list[Term]) -> list[Part]:
-        return [Part("", True, self, terms[-1].values if terms else None)]
+    def groups(self, terms: list[Term]) -> dict[str, Any]:
+        """The name and the mask of each group that it compares. Otherwise, of all the rows."""
+        return {"": True}
+
+    @property
+    def innermost(self) -> Any:
+        """The statistic that is computed in each of those groups."""
+        return self.inner.innermost if self.sign else self
 
     def __call__(self, data: Any) -> float | pd.Series:
         worked = self.on(as_data(data))
@@ -186,7 +188,7 @@ class Statistic:
         return pd.DataFrame(values.T, columns=self.names)
 
 
-def group_totals(group: np.ndarray, x: np.ndarray, n_groups: int) -> np.ndarray:
+def group_totals(group: Array, x: Array, n_groups: int) -> Array:
     """The total of `x` in each group (columns) of each data set (rows)."""
     group, x = np.broadcast_arrays(group, x)
     cells = group + n_groups * np.arange(len(x))[:, None]

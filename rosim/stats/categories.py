@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, Term, as_centred, as_codes, get_term
+from rosim._base.columns import Array, Data, Term, as_centred, as_codes, get_term
 from rosim.stats.base import Statistic, Weights, group_totals
 from rosim.stats.columns import squared_deviations
 
@@ -30,7 +30,7 @@ class f_ratio(Statistic):
     def read(self, data: Data) -> list[Term]:
         return [get_term(data, self.columns[0], as_centred), _categories(data, self.columns[1])]
 
-    def formula(self, w: Weights, y: np.ndarray, group: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, y: Array, group: Array) -> Array:
         n, total, of_squares = w.count_and_total(y, y * y)
         sizes = group_totals(group, w.counts, group.max() + 1)
         totals = group_totals(group, w.counts * y, group.max() + 1)
@@ -71,11 +71,11 @@ class chi_square(Statistic):
             )
         return terms
 
-    def settle(self, a: np.ndarray, b: np.ndarray) -> None:
+    def settle(self, a: Array, b: Array) -> None:
         self.n_a, self.n_b = a.max() + 1, b.max() + 1
         self.width = self.n_a * self.n_b
 
-    def formula(self, w: Weights, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, a: Array, b: Array) -> Array:
         observed = group_totals(a * self.n_b + b, w.counts, self.width)
         observed = observed.reshape(-1, self.n_a, self.n_b)
         of_rows = observed.sum(axis=2, keepdims=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, Term, as_centred, get_term
+from rosim._base.columns import Array, as_centred
 from rosim._base.inputs import as_share
 from rosim.stats.base import Statistic, Weights
 from rosim.summaries import interpolate
@@ -25,12 +25,12 @@ class mean(Statistic):
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("mean", column)
 
-    def settle(self, x: np.ndarray) -> None:
+    def settle(self, x: Array) -> None:
         # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1. Measuring from the value nearest 0 keeps
         # the mean of equal values exact, and that of zeros too.
         self.origin = np.clip(0, x.min(), x.max())
 
-    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, x: Array) -> Array:
         n, total = w.count_and_total(x - self.origin if self.origin else x)
         return self.origin + total / n
 
@@ -43,6 +43,7 @@ class sd(Statistic):
     2.0
     """
 
+    convert = staticmethod(as_centred)
     from_totals = True
     guard = "sd"
     undefined_when = "An sd needs at least two values."
@@ -51,10 +52,7 @@ class sd(Statistic):
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("sd", column)
 
-    def read(self, data: Data) -> list[Term]:
-        return [get_term(data, self.columns[0], as_centred)]
-
-    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, x: Array) -> Array:
         n, total, of_squares = w.count_and_total(x, x * x)
         return np.sqrt(squared_deviations(n, total, of_squares) / (n - self.ddof))
 
@@ -67,16 +65,14 @@ class correlation(Statistic):
     0.5
     """
 
+    convert = staticmethod(as_centred)
     from_totals = True
     undefined_when = "A column that is constant has no correlation with anything."
 
     def __init__(self, x: Hashable, y: Hashable) -> None:
         super().__init__("correlation", x, y)
 
-    def read(self, data: Data) -> list[Term]:
-        return [get_term(data, name, as_centred) for name in self.columns]
-
-    def formula(self, w: Weights, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, x: Array, y: Array) -> Array:
         n, of_x, of_y, of_xx, of_yy, of_xy = w.count_and_total(x, y, x * x, y * y, x * y)
         spread_of_x = np.sqrt(squared_deviations(n, of_x, of_xx))
         spread_of_y = np.sqrt(squared_deviations(n, of_y, of_yy))
@@ -98,11 +94,11 @@ class quantile(Statistic):
         self.q = as_share(q, "q")
         super().__init__("median" if q == 0.5 else f"{q:g} quantile", column)
 
-    def settle(self, x: np.ndarray) -> None:
+    def settle(self, x: Array) -> None:
         self.order = np.argsort(x)
         self.ordered = x[self.order]
 
-    def formula(self, w: Weights, x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, x: Array) -> Array:
         if x.ndim == 1:
             ordered = self.ordered[None]
             counts = w.counts.take(self.order, axis=1)
@@ -112,7 +108,7 @@ class quantile(Statistic):
             counts = np.take_along_axis(w.counts, order, axis=1)
         rows_so_far = counts.cumsum(axis=1)
 
-        def ranked(*ranks: np.ndarray) -> Any:
+        def ranked(*ranks: Array) -> Any:
             for rank in ranks:
                 place = (rows_so_far > rank[:, None]).argmax(axis=1, keepdims=True)
                 yield np.take_along_axis(ordered, place, axis=1)[:, 0]
@@ -133,7 +129,7 @@ class median(quantile):
         super().__init__(0.5, column)
 
 
-def squared_deviations(n: np.ndarray, total: np.ndarray, of_squares: np.ndarray) -> np.ndarray:
+def squared_deviations(n: Array, total: Array, of_squares: Array) -> Array:
     """The sum of squared deviations from the mean: exactly 0 when only rounding is left."""
     squares = of_squares - total * total / n
     return np.where(squares <= 1e-13 * of_squares, 0, squares)

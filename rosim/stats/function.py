@@ -1,23 +1,23 @@
 """Any Python function as a statistic."""
 
-import difflib
 import numbers
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rosim._base.columns import (
+    Array,
     Data,
     as_numbers,
     holds_numbers_as_text,
     listed,
+    nearest_column,
     no_such_column,
     plural,
     subject,
@@ -31,7 +31,7 @@ from rosim.stats.columns import mean, median, sd
 class Function(Statistic):
     """The user's function of a data set. It returns a number, or a list, dict or Series of them."""
 
-    is_function = True
+    is_function = needs_data_sets = True
     undefined_when = "Your function failed there, or gave NaN."
     cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
 
@@ -60,7 +60,7 @@ class Function(Statistic):
             )
         return super().on(data)
 
-    def work_out(self, data: Data) -> None:
+    def first_value(self, data: Data) -> Array:
         columns = columns_of(data)
         if not isinstance(data, pd.DataFrame) and holds_numbers_as_text(*columns):
             as_numbers(*columns)
@@ -70,8 +70,14 @@ class Function(Statistic):
         except Exception as error:
             _explain(error, data)
             raise
-        self.terms = []
         self.take_estimate(result)
+        if not np.isfinite(self.estimate).all():
+            raise ValueError(
+                "The statistic is undefined on the data themselves: your function returns "
+                f"{self.estimate.squeeze()}. Look for an empty group, a division by 0, a constant "
+                f"column or a gap, which data.dropna(subset=[...]) removes. {gaps_in(data)}"
+            )
+        return self.estimate
 
     def take_estimate(self, result: Any) -> None:
         """Keep the function's first result, with which every later one is matched."""
@@ -81,29 +87,25 @@ class Function(Statistic):
         counted = getattr(result, "name", None) in ("count", "proportion")
         self._counts_labels = isinstance(result, Counter) or counted
 
-    def why_undefined(self, data: Data) -> str:
-        return (
-            f"Your function returns {self.estimate.squeeze()} on the data themselves. Look for an "
-            "empty group, a division by 0, a constant column or a gap, which "
-            f"data.dropna(subset=[...]) removes. {' '.join(gaps_in(data))}"
-        )
-
     def value(self, data: Data) -> Any:
         try:
             result = self.function(data)
         except MemoryError:
             raise
+        except ZeroDivisionError as error:
+            raise ValueError(
+                "Your function divided by zero in a draw, and Python stopped it. Such draws are "
+                "the most extreme, and must not be left out. In place of a / b write "
+                "np.divide(a, b), which gives infinity."
+            ) from error
         except Exception as error:
-            return Undefined(
-                f"It raised {type(error).__name__}: {str(error)[:200]}.",
-                lacks_label=isinstance(error, LookupError | AttributeError),
-                divides_by_zero=isinstance(error, ZeroDivisionError),
-            )
+            reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
+            return Undefined(reason, lacks_label=isinstance(error, LookupError | AttributeError))
         if isinstance(result, float) or result is None:
             return np.nan if result is None else result
         return self._in_order(*as_values(result))
 
-    def _in_order(self, values: np.ndarray, names: pd.Index | None) -> Any:
+    def _in_order(self, values: Array, names: pd.Index | None) -> Any:
         """A resample's values, matched with the estimate's by their place or by their names."""
         if self.names is None or self._is_list or names is None:
             if len(values) != len(self.estimate):
@@ -130,41 +132,26 @@ def quietly() -> Iterator[None]:
         yield
 
 
-def as_values(result: Any) -> tuple[np.ndarray, pd.Index | None]:
+def as_values(result: Any) -> tuple[Array, pd.Index | None]:
     """What a function returned, as numbers and, if there are several, their names."""
     if hasattr(result, "_fields"):
         result = dict(zip(result._fields, result, strict=True))
     if isinstance(result, Mapping):
         result = pd.Series(result)
-    try:
-        values = np.asarray(result)
-    except ValueError:  # Lists of unequal length
-        values = np.array(None)
+    values = np.asarray(result, dtype=None if hasattr(result, "dtype") else object)
     is_numbers = values.dtype.kind in "biuf" or (
-        values.dtype == object and all(isinstance(x, numbers.Number) for x in values.flat)
+        values.dtype == object and all(isinstance(x, numbers.Number | np.bool) for x in values.flat)
     )
-    if not is_numbers or values.size == 0 or (values.ndim > 1 and values.size > 1):
+    if not is_numbers or values.size == 0 or values.squeeze().ndim > 1:
         raise TypeError(
-            "The statistic must return a number, or a list, dict or Series of numbers. "
-            + _returned(result, values)
+            "The statistic must return a number, or a list, dict or Series of numbers. Yours "
+            f"returned {repr(result)[:60]}. Of a fitted model, return fit.params. Of a table, pick "
+            "some cells. To turn a duration into days, divide it by pd.Timedelta(days=1)."
         )
     values = values.astype(float).ravel()
     if isinstance(result, pd.Series):
         return values, result.index
     return values, pd.RangeIndex(len(values)) if len(values) > 1 else None
-
-
-def _returned(result: Any, values: np.ndarray) -> str:
-    if values.dtype.kind in "mM" or isinstance(result, timedelta | date):
-        return (
-            "Yours returned a duration or a date. For a number of days, divide a duration by "
-            "pd.Timedelta(days=1); from a date, first subtract a fixed one."
-        )
-    if values.ndim > 1:
-        return f"Yours returned a table of shape {values.shape}. Pick cells from it."
-    if hasattr(result, "params"):
-        return "Yours returned a fitted model. Return its coefficients: fit.params."
-    return f"Yours returned {repr(result)[:60]}."
 
 
 def columns_of(data: Data) -> list[pd.Series]:
@@ -173,27 +160,26 @@ def columns_of(data: Data) -> list[pd.Series]:
     return [pd.Series(data.ravel()) if isinstance(data, np.ndarray) else data]
 
 
-def gaps_in(data: Data) -> Iterator[str]:
-    """A sentence on each column with missing or infinite values."""
+def gaps_in(data: Data) -> str:
+    """A sentence on each of the first few columns with missing or infinite values."""
+    found = []
     for column in columns_of(data):
         n_infinite = np.isinf(column).sum() if column.dtype.kind == "f" else 0
         for n, kind in [(column.isna().sum(), "missing value"), (n_infinite, "infinite value")]:
             if n:
-                yield f"{subject(column)} {plural(int(n), kind)}."
+                found.append(f"{subject(column)} {plural(n, kind)}.")
+    return " ".join(found[:3]) + " So have other columns." * (len(found) > 3)
 
 
 def _explain(error: Exception, data: Data) -> None:
     """Say so if the function may have failed on a misspelt, misread or incomplete column."""
-    name: Hashable = error.args[0] if isinstance(error, KeyError) and error.args else None
-    name = error.name if isinstance(error, AttributeError) else name
-    if isinstance(name, str) and isinstance(data, pd.DataFrame):
-        name = name.removeprefix("Column not found: ")  # groupby's wording
-        columns = [str(column).lower() for column in data.columns]
-        if name not in data.columns and difflib.get_close_matches(name.lower(), columns):
-            raise ValueError(no_such_column(name, data)) from error
+    name = getattr(error, "name", None) or str(error).strip("'").split(": ")[-1]
+    is_lookup = isinstance(error, KeyError | AttributeError) and isinstance(data, pd.DataFrame)
+    if is_lookup and name not in data and nearest_column(name, data):
+        raise ValueError(no_such_column(name, data)) from error
     if "polars" in sys.modules and not isinstance(data, np.ndarray):
         error.add_note("Your function is given pandas data, even if you passed polars.")
     if isinstance(error, TypeError | ValueError):
         text = filter(holds_numbers_as_text, columns_of(data))
-        for problem in [*map(text_problem, text), *gaps_in(data)]:
+        for problem in filter(None, [*map(text_problem, text), gaps_in(data)]):
             error.add_note(f"A possible cause: {problem}")

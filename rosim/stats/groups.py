@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, Term, as_codes, get_column, listed
+from rosim._base.columns import Array, Data, Term, check_complete, get_column, listed
 from rosim._base.rows import take
-from rosim.stats.base import Part, Statistic, Undefined, Weights
+from rosim.stats.base import Statistic, Undefined, Weights
 from rosim.stats.columns import sd, squared_deviations
 from rosim.stats.function import Function
 
@@ -17,7 +17,8 @@ from rosim.stats.function import Function
 class Comparison(Statistic):
     """One statistic in two groups of rows. `combine` takes its value in each."""
 
-    combine: Callable[[Any, Any], Any]
+    combine: Any
+    infinite_when = "Its divisor is 0, and nothing can be divided by 0. Use stats.difference."
 
     def __init__(
         self, statistic: Callable[[Any], Any], by: Hashable, groups: Sequence[Any]
@@ -32,26 +33,25 @@ class Comparison(Statistic):
                 f"You gave {groups!r}."
             )
         self.inner = statistic if isinstance(statistic, Statistic) else Function(statistic)
-        self.by, self.groups = by, pair
+        self.by, self.pair = by, pair
         self.label = f"{self.inner.label}, {by}: {pair[0]} {self.sign} {pair[1]}"
-        self.is_function, self.is_smooth = self.inner.is_function, self.inner.is_smooth
+        self.is_function = self.inner.is_function
+        self.is_smooth = self.inner.is_smooth
         self.guard = "mean" if self.inner.guard == "mean" and not self.inner.sign else ""
         self.undefined_when = f"{self.undefined_when} {self.inner.undefined_when}".strip()
         self.cure = f"schemes.Stratified({by!r}) keeps both groups at their sizes."
 
-    def sides(self, data: Data) -> np.ndarray:
+    def sides(self, data: Data) -> Array:
         """For each row, 1 in the first group, -1 in the second, and 0 in any other."""
         column = get_column(data, self.by)
-        codes, labels = as_codes(column), pd.Index(pd.unique(column))
-        side_of_label = np.zeros(len(labels), dtype=np.int8)
-        for side, group in zip((1, -1), self.groups, strict=True):
-            if not (labels == group).any():
-                raise ValueError(
-                    f"No row has {self.by} == {group!r}. The groups are {listed(labels)}. Write "
-                    "them just so, with quotes where they have them."
-                )
-            side_of_label[labels == group] = side
-        return side_of_label[codes]
+        check_complete(column)
+        first, second = (np.asarray(column == group, np.int8) for group in self.pair)
+        if not first.any() or not second.any():
+            raise ValueError(
+                f"No row has {self.by} == {self.pair[first.max()]!r}. The groups are "
+                f"{listed(pd.unique(column))}. Write them just so, with any quotes."
+            )
+        return first - second
 
     def read(self, data: Data) -> list[Term]:
         sides = self.sides(data)
@@ -64,37 +64,33 @@ class Comparison(Statistic):
             terms = [term._replace(values=term.values[places]) for term in terms]
         return [Term(self.by, {self.by}, sides, is_category=True), *terms]
 
-    def settle(self, sides: np.ndarray, *x: np.ndarray) -> None:
+    def settle(self, sides: Array, *x: Array) -> None:
         self.inner.settle(*x)
         for name in ("names", "needs_data_sets", "from_totals", "width"):
             setattr(self, name, getattr(self.inner, name))
 
-    def formula(self, w: Weights, sides: np.ndarray, *x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, sides: Array, *x: Array) -> Array:
         first = self.inner.formula(w.only(sides == 1), *x)
         second = self.inner.formula(w.only(sides == -1), *x)
         return self.combine(first, second)
 
-    def work_out(self, data: Data) -> None:
-        if self.is_function:
-            self.terms = self.read(data)
-        else:
-            super().work_out(data)
-        if not self.is_function and not self.needs_data_sets:
-            return
-        self.inner, second = self._in_each_group(data)
-        self.names = self.inner.names
-        if self.names is not None and not self.names.equals(second.names):
+    def first_value(self, data: Data) -> Any:
+        if not self.needs_data_sets:
+            return super().first_value(data)
+        first, second = (self.inner.on(take(data, self.terms[0].values == s)) for s in (1, -1))
+        if not first.row_names.equals(second.row_names):
             raise ValueError(
-                f"The two groups give different values, {listed(self.names)} and "
-                f"{listed(second.names)}. Is a category absent from one?"
+                f"The two groups give different values, {listed(first.row_names)} and "
+                f"{listed(second.row_names)}. Is a category absent from one?"
             )
-        self.estimate = self.combine(self.inner.estimate, second.estimate)
+        self.inner, self.names = first, first.names
+        return self.combine(first.estimate, second.estimate)
 
     def value(self, data: Data) -> Any:
-        if not self.is_function and not self.needs_data_sets:
+        if not self.needs_data_sets:
             return super().value(data)
         values = []
-        for group in self.groups:
+        for group in self.pair:
             mask = np.asarray(get_column(data, self.by) == group)
             value = self.inner.value(take(data, mask)) if mask.any() else Undefined()
             if isinstance(value, Undefined):
@@ -102,30 +98,13 @@ class Comparison(Statistic):
             values.append(value)
         return self.combine(*values)
 
-    def why_undefined(self, data: Data) -> str:
-        self._in_each_group(data)
-        return (
-            f"The {self.inner.label} is 0 for {self.by} == {self.groups[1]!r}, and nothing can be "
-            "divided by 0. Use stats.difference."
-        )
-
-    def _in_each_group(self, data: Data) -> list[Statistic]:
-        """The inner statistic on each group's rows alone, or an error that names the group."""
-        worked = []
-        for side, group in zip((1, -1), self.groups, strict=True):
-            try:
-                worked.append(self.inner.on(take(data, self.terms[0].values == side)))
-            except ValueError as error:
-                raise ValueError(f"In the group {self.by} == {group!r}: {error}") from error
-        return worked
-
-    def parts(self, terms: list[Term]) -> list[Part]:
-        parts = []
-        for side, group in zip((1, -1), self.groups, strict=True):
-            for part in self.inner.parts(terms[1:]):
-                name = " and ".join(filter(None, [f"{self.by} == {group!r}", part.name]))
-                parts.append(part._replace(name=name, mask=part.mask & (terms[0].values == side)))
-        return parts
+    def groups(self, terms: list[Term]) -> dict[str, Any]:
+        found = {}
+        for side, group in zip((1, -1), self.pair, strict=True):
+            for inner_name, mask in self.inner.groups(terms[1:]).items():
+                name = f"{self.by} == {group!r} and {inner_name}".removesuffix(" and ")
+                found[name] = mask & (terms[0].values == side)
+        return found
 
 
 class difference(Comparison):
@@ -140,7 +119,7 @@ class difference(Comparison):
     """
 
     sign, combine = "-", np.subtract
-    undefined_when = "A group was absent there, or too small."
+    undefined_when = "A group is absent, or too small."
 
 
 class ratio(Comparison):
@@ -153,7 +132,7 @@ class ratio(Comparison):
     """
 
     sign, combine = "/", np.divide
-    undefined_when = "A group was absent there, or too small, or both groups gave 0."
+    undefined_when = "A group is absent, or too small, or both groups give 0."
 
 
 class t_ratio(difference):
@@ -169,9 +148,9 @@ class t_ratio(difference):
 
     def __init__(self, column: Hashable, by: Hashable, groups: Sequence[Any]) -> None:
         super().__init__(sd(column), by, groups)
-        self.label = f"t ratio of {column}, {by}: {self.groups[0]} - {self.groups[1]}"
+        self.label = f"t ratio of {column}, {by}: {self.pair[0]} - {self.pair[1]}"
 
-    def formula(self, w: Weights, sides: np.ndarray, *x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, sides: Array, *x: Array) -> Array:
         gap: Any = 0
         variance = 0
         for side in (1, -1):
@@ -179,7 +158,3 @@ class t_ratio(difference):
             gap += side * total / n
             variance += squared_deviations(n, total, of_squares) / (n - 1) / n
         return gap / np.sqrt(variance)
-
-    def why_undefined(self, data: Data) -> str:
-        self._in_each_group(data)
-        return "The values vary in neither group. Use stats.difference."

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, Term, as_codes, as_numbers, get_column, get_term, middling
+from rosim._base.columns import (
+    Array,
+    Data,
+    Term,
+    as_codes,
+    as_numbers,
+    get_column,
+    get_term,
+    middling,
+)
 from rosim._base.formulas import Formula, parse
 from rosim._base.least_squares import Basis, solve
 from rosim.stats.base import MOST_PRODUCTS, Statistic, Weights, group_totals
@@ -54,8 +63,7 @@ class ols(Regression):
 
     guard = "least squares"
     undefined_when = (
-        "A predictor was constant there, or a category was absent, so a coefficient could not be "
-        "estimated."
+        "A predictor is constant, or a category is absent, so a coefficient cannot be estimated."
     )
 
     def __init__(self, formula: str, *, absorb: Hashable | None = None) -> None:
@@ -75,16 +83,16 @@ class ols(Regression):
         centred = y._replace(values=y.values - self.centre)
         return [centred, Term("absorbed groups", set(), group), *self.predictors]
 
-    def settle(self, y: np.ndarray, group: np.ndarray, *x: np.ndarray) -> None:
+    def settle(self, y: Array, group: Array, *x: Array) -> None:
         self.y = y
         if self.absorb is not None:
-            everyone = Weights(np.ones((1, len(y))))
-            self.y, *within = (_within(everyone, group, each)[0] for each in (y, *x))
-            x = tuple(within)
+            ones = Weights(np.ones((1, len(y))))
+            self.y = _within(ones, group, y)[0]
+            x = tuple(_within(ones, group, each)[0] for each in x)
         self.settle_predictors(x)
         self.from_totals = self.has_few_products and self.absorb is None
 
-    def formula(self, w: Weights, y: np.ndarray, group: np.ndarray, *x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, y: Array, group: Array, *x: Array) -> Array:
         """(X'WX)⁻¹ X'Wy, worked out in predictors z that are recombined to keep their digits."""
         if self.absorb is not None:
             y = _within(w, group, y)
@@ -111,6 +119,11 @@ class logistic(Regression):
     """
 
     is_smooth = False  # Near separation one row can move a coefficient without limit.
+    infinite_when = (
+        "The predictors separate the yes from the no answers perfectly, or all answers are the "
+        "same, so a coefficient has no finite value. Use fewer predictors, or merge rare "
+        "categories."
+    )
     undefined_when = f"{ols.undefined_when} Use fewer predictors, or merge rare categories."
 
     def __init__(self, formula: str, *, trials: Hashable | None = None) -> None:
@@ -135,12 +148,12 @@ class logistic(Regression):
             )
         return [yes._replace(is_category=True), asked, *self.predictors]
 
-    def settle(self, yes: np.ndarray, asked: np.ndarray, *x: np.ndarray) -> None:
+    def settle(self, yes: Array, asked: Array, *x: Array) -> None:
         self.settle_predictors(x)
         self.n_asked = asked.sum()
         self.sizes = [np.abs(each).max() for each in x]
 
-    def formula(self, w: Weights, yes: np.ndarray, asked: np.ndarray, *x: np.ndarray) -> np.ndarray:
+    def formula(self, w: Weights, yes: Array, asked: Array, *x: Array) -> Array:
         """The coefficients that make the answers likeliest, found by Newton's method.
 
         Where the predictors separate yes from no, the steps never shrink. A coefficient that is
@@ -165,15 +178,8 @@ class logistic(Regression):
         b = np.where(np.abs(last_move) > 1e-3, last_move * np.inf, self.basis.coefficients(fit))
         return np.where(is_undefined, np.nan, b)
 
-    def why_undefined(self, data: Data) -> str:
-        return (
-            "The predictors separate the yes from the no answers perfectly, or all answers are "
-            "the same, so a coefficient has no finite value. Use fewer predictors, or merge rare "
-            "categories."
-        )
 
-
-def _within(w: Weights, group: np.ndarray, x: np.ndarray) -> np.ndarray:
+def _within(w: Weights, group: Array, x: Array) -> Array:
     """Each value's distance from its group's mean: exactly 0 when only rounding is left."""
     n_groups = group.max() + 1
     sizes = group_totals(group, w.counts, n_groups)
@@ -182,7 +188,7 @@ def _within(w: Weights, group: np.ndarray, x: np.ndarray) -> np.ndarray:
     return np.where(np.abs(gaps) > 1e-13 * np.abs(x), gaps, 0)
 
 
-def _has_wild_value(x: np.ndarray) -> bool:
+def _has_wild_value(x: Array) -> bool:
     """Whether one value lies so far out that a resample without it would lose all its digits."""
     gaps = np.abs(x - middling(x))
     return gaps.any() and gaps.max() > 1e5 * middling(gaps[gaps > 0])

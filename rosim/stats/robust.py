@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Term, listed
+from rosim._base.columns import Array, Term, listed
 from rosim.batches import Batch, Groups
 from rosim.stats.base import Statistic
 from rosim.stats.regression import ols
@@ -19,9 +19,12 @@ class RobustRatio(Statistic):
     is made (Roodman, Nielsen, MacKinnon and Webb 2019).
     """
 
-    undefined_when = "The model fits perfectly, so no standard error can be estimated."
-
-    def __init__(self, fit: ols, term: str, units: Groups) -> None:
+    def __init__(self, fit: Any, term: str, units: Any) -> None:
+        if not isinstance(fit, ols):
+            raise TypeError(
+                "nulls.Without tests a term of stats.ols, as in stats.ols('y ~ x + z') with "
+                "nulls.Without('x'). A response of 1s and 0s works there too."
+            )
         tested = _find(term, fit.predictors)
         m, (p, n) = tested.sum(), fit.basis.z.shape
         if m >= units.n - 1:
@@ -43,20 +46,16 @@ class RobustRatio(Statistic):
         y = fit.y + fit.centre if "Intercept" in fit.names[tested] else fit.y
         residuals = fit.basis.residuals(y) + np.linalg.solve(shares @ shares.T, shares @ y) @ shares
 
-        def by_unit(terms: np.ndarray) -> np.ndarray:
-            return np.add.reduceat(terms[:, units.order], units.starts, axis=1)
-
-        self.scores = by_unit(shares * residuals)
-        self.moves = by_unit(fit.basis.z * residuals).T / n
-        self.reaches = np.hstack([by_unit(fit.basis.z * each) for each in shares])
-        with np.errstate(all="ignore"):
-            self.estimate = self._ratio(np.ones((1, units.n)))[0]
+        self.scores = units.totals(shares * residuals)
+        self.moves = units.totals(fit.basis.z * residuals).T / n
+        self.reaches = np.hstack([units.totals(fit.basis.z * each) for each in shares])
+        if not fit.basis.residuals(y).any():
+            raise ValueError("The model fits perfectly, so no standard error can be estimated.")
+        self.estimate = self.of(Batch())[0]
         self.terms = []
 
-    def of(self, batch: Batch) -> np.ndarray:
-        return self._ratio(batch.counts(len(self.moves)))
-
-    def _ratio(self, signs: np.ndarray) -> np.ndarray:
+    def of(self, batch: Batch) -> Array:
+        signs = batch.counts(len(self.moves))
         b = signs @ self.scores.T
         scores = signs[:, None] * self.scores
         scores -= (signs @ self.moves @ self.reaches).reshape(scores.shape)  # what a refit takes up
@@ -67,7 +66,7 @@ class RobustRatio(Statistic):
         return np.einsum("ki,kij,kj->k", b, inverse, b)[:, None] / len(self.scores)
 
 
-def _find(name: str, predictors: list[Term]) -> np.ndarray:
+def _find(name: str, predictors: list[Term]) -> Array:
     """True for each coefficient that has this name, or whose term has."""
     found = np.array([_plain(name) in map(_plain, (each.name, each.source)) for each in predictors])
     if not found.any():

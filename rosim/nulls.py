@@ -1,18 +1,26 @@
-"""The null that deals one column out again."""
+"""How data are made when nothing is going on. Choose the one that imitates the study's design.
+
+Any function `(data, rng) -> data` is a null too, which covers a model such as a fair coin.
+"""
 
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, Term, as_codes, as_groups, get_column, get_term
-from rosim._base.inputs import Rng
-from rosim._base.rows import with_each
-from rosim.batches import Batch, Groups
-from rosim.nulls.base import Arrangements, Null
+from rosim._base.columns import Array, Data, as_codes, as_groups, as_numbers, get_term
+from rosim._base.inputs import Rng, as_real
+from rosim.batches import Batch, Changed, Design, Groups, Shuffled, Weighted, random_signs
+from rosim.schemes.base import Scheme
+
+__all__ = ["FlipSigns", "Shuffle", "Without"]
+
+
+class Null(Scheme):
+    """A way of making data in which nothing is going on."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Shuffle(Null):
     clusters: Any = None
     assigned_at_random: bool = False
 
-    def on(self, data: Data) -> Arrangements:
+    def on(self, data: Data) -> Design:
         column, n = get_term(data, self.column, as_codes), len(data)
         units = Groups(np.arange(n) if self.clusters is None else as_groups(data, self.clusters)[0])
         block_of_row = np.zeros(n, dtype=int)
@@ -50,7 +58,7 @@ class Shuffle(Null):
                 f"treatments. If groups were assigned whole, write clusters={self.within!r}."
             )
 
-        def as_batch(donors: np.ndarray) -> Batch:
+        def as_batch(donors: Array) -> Batch:
             if self.clusters is not None:
                 donors = units.first_rows[donors][:, units.codes]
             return Shuffled(column.name, donors)
@@ -62,7 +70,7 @@ class Shuffle(Null):
             donors[:, blocks.order] = np.argsort(blocks.codes + rng.random((k, units.n)))
             return as_batch(donors)
 
-        def each() -> Iterator[np.ndarray]:
+        def each() -> Iterator[Array]:
             tables: Any = [(places.tolist(), []) for places in blocks.members()]
             for hand in sorted(alike.members(), key=len):
                 tables[blocks.codes[hand[0]]][1].append(hand)
@@ -76,7 +84,7 @@ class Shuffle(Null):
         if self.within is not None:
             caption += f", within {blocks.n:,} groups"
             supposing += " within each group"
-        return Arrangements(
+        return Design(
             draw,
             caption,
             n,
@@ -89,23 +97,69 @@ class Shuffle(Null):
         )
 
 
-@dataclass
-class Shuffled(Batch):
-    """For each data set, the row from which each row takes its value in one column."""
+@dataclass(frozen=True)
+class FlipSigns(Null):
+    """Put each value on either side of `centre` at random, at the same distance.
 
-    column: Hashable
-    donors: np.ndarray
+    Right for differences within pairs, or for any values that are symmetric about their centre.
+    """
 
-    def values(self, term: Term) -> np.ndarray:
-        return term.values.take(self.donors) if self.column in term.columns else term.values
+    column: Hashable | None = None
+    _: KW_ONLY
+    centre: float = 0
 
-    def data_sets(self, data: Data) -> Iterator[Data]:
-        values = get_column(data, self.column)
-        versions = getattr(values, "array", values).take(self.donors.ravel())
-        return with_each(data, self.column, versions)
+    def on(self, data: Data) -> Design:
+        column = get_term(data, self.column, as_numbers)
+        centre = as_real(self.centre, "centre")
+        gaps, n = column.values - centre, len(data)
+
+        def as_batch(signs: Array) -> Batch:
+            return Changed(column, gaps, signs * gaps)
+
+        return Design(
+            lambda rng, k: as_batch(random_signs(rng, k, n)),
+            f"flips of {n:,} signs" + (f" about {centre:g}" if centre else ""),
+            n,
+            changed=column,
+            supposing=f"each value were as likely to lie above {centre:g} as that far below",
+            log_count=math.log(2) * np.count_nonzero(gaps),
+            each=lambda: product(*((1, -1) if gap else (1,) for gap in gaps)),
+            as_batch=as_batch,
+        )
 
 
-def _per_unit(codes: np.ndarray, units: Groups, name: Any) -> np.ndarray:
+@dataclass(frozen=True)
+class Without(Null):
+    """For `stats.ols`: this term's coefficient is 0, and the others are as they are.
+
+    `term` is a term of the formula, such as "hours", "C(region)" or "dose:drug", or the name of
+    one coefficient. This is the wild bootstrap with the null imposed: fit the model without the
+    term, give each residual a random sign, refit, and compare robust t ratios. For the several
+    coefficients of a category, it compares robust F ratios.
+
+    `clusters` names groups whose rows are alike, such as schools. Each group's residuals then
+    share one sign. With fewer than 12 clusters, the p-value is only a rough guide.
+    """
+
+    term: str
+    _: KW_ONLY
+    clusters: Any = None
+
+    def on(self, data: Data) -> Design:
+        unit, codes = "row", np.arange(len(data))
+        if self.clusters is not None:
+            unit, codes = "cluster", as_groups(data, self.clusters)[0]
+        units = Groups(codes)
+        return Design(
+            lambda rng, k: Weighted(random_signs(rng, k, units.n)),
+            f"flips of the residuals of {units.n:,} {unit}s, fitted without {self.term}",
+            len(data),
+            units=units,
+            supposing=f"{self.term} added nothing to the other terms",
+        )
+
+
+def _per_unit(codes: Array, units: Groups, name: Any) -> Array:
     if not units.agree_on(codes):
         raise ValueError(
             f"{name!r} varies within a cluster, so whole clusters cannot carry it. Shuffle the "
@@ -116,7 +170,7 @@ def _per_unit(codes: np.ndarray, units: Groups, name: Any) -> np.ndarray:
     return codes[units.first_rows]
 
 
-def _deals(donors: np.ndarray, tables: list[tuple[list, list]]) -> Iterator[np.ndarray]:
+def _deals(donors: Array, tables: list[tuple[list, list]]) -> Iterator[Array]:
     """Each way to deal every table's hands, of units that are alike, to its free places."""
     if not tables:
         yield donors.copy()
@@ -128,5 +182,5 @@ def _deals(donors: np.ndarray, tables: list[tuple[list, list]]) -> Iterator[np.n
         yield from _deals(donors, left + rest)
 
 
-def _log_factorials(numbers: np.ndarray) -> float:
+def _log_factorials(numbers: Array) -> float:
     return sum(map(math.lgamma, (numbers[numbers > 1] + 1).tolist()))
