@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from rosim import datasets, models, nulls, schemes, stats
-from rosim._base.inputs import RosimWarning
+from rosim._base import RosimWarning
 from rosim.dense import Dense, densify
 from rosim.peaks import count_peaks, tune_peaks
 from rosim.resampling.bootstrap import bootstrap

@@ -12,9 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Data, Term, get_column
-from rosim._base.inputs import Rng
-from rosim._base.rows import take_each, with_each
+from rosim._base import Array, Data, Rng, Term, get_column, take_each, with_each
 
 
 class Batch:
@@ -144,13 +142,13 @@ class Design:
     """Whether its batches have `add_up`, which handles one number for each unit."""
     label: Hashable | None = None
     """The column that labels the units."""
-    renumbered: dict[Hashable, Array] = field(default_factory=dict)
+    renumbered: dict = field(default_factory=dict)
     """Columns that each drawn unit numbers afresh, with each row's code within its unit."""
-    fixed: set[Hashable] = field(default_factory=set)
+    fixed: set = field(default_factory=set)
     """Columns that are the same in every data set, as the strata's are."""
     changed: Term | None = None
     """The column that gets new values, if the rows stay where they are."""
-    modelled: set[Hashable] | None = None
+    modelled: set | None = None
     """If those values come from a model, all the columns that it has."""
     supposing: str = "the data came from your model"
     """For a null, its hypothesis, in words that follow "If"."""
@@ -186,7 +184,5 @@ def count(picks: Array | Sequence[Array], n: int) -> Array:
 
 
 def random_signs(rng: Rng, k: int, n: int) -> Array:
-    """k rows of n signs, +1 or -1. One random byte holds eight."""
-    random_bytes = rng.integers(256, size=k * n // 8 + 1, dtype=np.uint8)
-    tosses = np.unpackbits(random_bytes, count=k * n).view(np.int8)
-    return 2 * tosses.reshape(k, n) - 1
+    """k rows of n signs, +1 or -1."""
+    return 2 * rng.integers(2, size=(k, n), dtype=bool).view(np.int8) - 1

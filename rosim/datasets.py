@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import as_numbers, get_column
-from rosim._base.inputs import check_choice, check_size
+from rosim._base import as_numbers, check_choice, check_size, get_column
 
 _BUNDLED = Path(str(files("rosim.data")))
 NAMES = tuple(sorted({"earnings", *(file.stem for file in _BUNDLED.glob("*.csv"))}))

@@ -11,9 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, Data, as_data, as_numbers, get_column, plural
-from rosim._base.escape import as_figure_label, without_maths
-from rosim._base.inputs import Seed, as_count, as_rng, check_size
+from rosim._base import (
+    Array,
+    Data,
+    Rng,
+    Seed,
+    as_count,
+    as_data,
+    as_figure_label,
+    as_numbers,
+    as_rng,
+    check_size,
+    get_column,
+    plural,
+    without_maths,
+)
 from rosim._base.progress import progress
 
 DRAWS_PER_OBSERVATION = 3
@@ -177,7 +189,7 @@ def _like(data: Data, table: Array) -> Data:
     return table.T if data.ndim == 2 else table[0]
 
 
-def _shifts(table: Array, b: int, n_sims: int, rng: "np.random.Generator") -> Array:
+def _shifts(table: Array, b: int, n_sims: int, rng: Rng) -> Array:
     """For each column and trial, the mean of `b` drawn rows minus the mean of them all."""
     centred = table - table[:, :1]  # First, so that huge values keep the digits of their spread.
     centred -= centred.mean(axis=1, keepdims=True)
@@ -201,11 +213,11 @@ def _levels_by_column(levels: Any, data: Data) -> dict[int, Array]:
     names = list(_columns(data))
     if not isinstance(levels, Mapping):
         return dict.fromkeys(range(len(names)), _as_levels(levels))
-    found = {}
-    for name, choices in levels.items():
+    for name in levels:
         get_column(data, name)  # Raises an error that names the nearest column.
-        found[names.index(name) if len(names) > 1 else 0] = _as_levels(choices)
-    return dict(sorted(found.items()))
+    if len(names) == 1:
+        names = list(levels)
+    return {i: _as_levels(levels[name]) for i, name in enumerate(names) if name in levels}
 
 
 def _as_levels(levels: Any) -> Array:
@@ -231,14 +243,15 @@ def _check_within(x: Array, levels: Array) -> None:
         )
 
 
-def _snap(points: Array, levels: Array, rng: "np.random.Generator") -> None:
+def _snap(points: Array, levels: Array, rng: Rng) -> None:
     """Move each point to its nearest level, in place. `points` has a row for each trial."""
     gaps = np.diff(levels)
     halfway = levels[:-1] + gaps / 2
     # Points often land exactly halfway, and always rounding them one way would move the mean.
     nudge = max(1e-9 * gaps.min(), 4 * np.spacing(np.abs(levels).max()))
     points += nudge * rng.choice([-1, 1], size=(len(points), 1))
-    levels.take(np.searchsorted(halfway, points), out=points, mode="clip")
+    for some in np.array_split(points, 1 + points.size // BATCH):
+        some[:] = levels[np.searchsorted(halfway, some)]
 
 
 def _describe(x: Array) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rosim._base.inputs import Seed, as_count, as_real, as_rng, as_share, check_size
+from rosim._base import Seed, as_count, as_real, as_rng, as_share, check_size
 
 P_FRATERNAL, P_IDENTICAL, P_GIRL_TWIN = 1 / 125, 1 / 300, 0.495
 MAX_BIRTHS = 10**18  # Twice as many girls still fit in a 64-bit integer.

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Data, as_codes, as_groups, as_numbers, get_term
-from rosim._base.inputs import Rng, as_real
+from rosim._base import Array, Data, Rng, as_codes, as_groups, as_numbers, as_real, get_term
 from rosim.batches import Batch, Changed, Design, Groups, Shuffled, Weighted, random_signs
 from rosim.schemes.base import Scheme
 
@@ -64,6 +63,8 @@ class Shuffle(Null):
             return Shuffled(column.name, donors)
 
         def draw(rng: Rng, k: int) -> Batch:
+            if blocks.n == 1 and alike.n == 2:  # To choose one value's units is quicker.
+                return as_batch(alike.first_rows[1] * _choose(rng, k, units.n, alike.sizes[1]))
             if blocks.n == 1:
                 return as_batch(rng.permuted(np.tile(blocks.order, (k, 1)), axis=1))
             donors = np.empty((k, units.n), dtype=np.intp)
@@ -168,6 +169,14 @@ def _per_unit(codes: Array, units: Groups, name: Any) -> Array:
             "columns: clusters=['school', 'class']."
         )
     return codes[units.first_rows]
+
+
+def _choose(rng: Any, k: int, n: int, m: int) -> Array:
+    """k masks that each choose m of n units: those with the lowest random keys."""
+    keys = rng.bit_generator.random_raw((k, n // 2 + 1)).view(np.uint32)[:, :n]
+    masks = keys <= np.partition(keys, m - 1)[:, m - 1, None]
+    has_tie = np.count_nonzero(masks) > k * m
+    return _choose(rng, k, n, m) if has_tie else masks
 
 
 def _deals(donors: Array, tables: list[tuple[list, list]]) -> Iterator[Array]:

@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, plural
-from rosim._base.inputs import as_count, is_number
+from rosim._base import Array, as_count, is_number, plural
 from rosim._base.progress import progress
 from rosim.dense import as_b, as_sample
 

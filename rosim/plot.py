@@ -14,8 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from rosim._base.columns import Array, as_numbers
-from rosim._base.inputs import as_count, as_real
+from rosim._base import Array, as_count, as_numbers, as_real
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
@@ -112,7 +111,7 @@ def intervals(
     >>> intervals([0, 2], [2, 3], truth=1).get_title(loc="left")
     '1 of 2 intervals cover the truth'
     """
-    low, high, truth = as_numbers(low), as_numbers(high), as_real(truth, "truth")
+    low, high, truth = np.asarray(low, float), np.asarray(high, float), as_real(truth, "truth")
     ax = ax or plt.gca()
     n_cover = _against(truth, np.arange(1, len(low) + 1), low, high, ax)
     ax.xaxis.set_major_locator(_whole_ticks())
@@ -148,7 +147,7 @@ def coverages(
 
 def _against(truth: float, place: Array, low: Array, high: Array, ax: Axes) -> int:
     """Draw intervals against the truth, and count those that cover it."""
-    miss = (low > truth) | (high < truth)
+    miss = ~((low <= truth) & (truth <= high))
     ax.vlines(place[~miss], low[~miss], high[~miss], color=BLUE, lw=1.3, alpha=0.8)
     ax.vlines(place[miss], low[miss], high[miss], color=RED, lw=2.2)
     (crosses,) = ax.plot(place[miss], (low + high)[miss] / 2, "x", color=RED, mew=2)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.inputs import (
+from rosim._base import (
     Seed,
     as_count,
     as_real,
@@ -53,7 +53,7 @@ def simulate(
     return draws
 
 
-def _check_takes(function: Callable[..., Any], *arguments: str) -> None:
+def _check_takes(function: Callable, *arguments: str) -> None:
     try:
         inspect.signature(function).bind(*arguments)
     except ValueError:  # Some built-in functions have no signature.
@@ -80,7 +80,7 @@ def _copied(result: Any) -> Any:
     return result.copy() if isinstance(result, np.ndarray | pd.Series) else copy.deepcopy(result)
 
 
-def _are_samples(results: list[Any]) -> bool:
+def _are_samples(results: list) -> bool:
     """Whether these Series are drawn or shuffled values, whose labels only tell where they were.
 
     Counts and means by group come in any order too, but there each label names its value.
@@ -97,7 +97,7 @@ def _are_samples(results: list[Any]) -> bool:
     return bool((by_label.nunique(dropna=False) == 1).all())
 
 
-def _stack(results: list[Any]) -> np.ndarray:
+def _stack(results: list) -> np.ndarray:
     if any(result is None for result in results):
         raise ValueError("Your function sometimes returned nothing. Does every branch return?")
     try:
@@ -107,13 +107,13 @@ def _stack(results: list[Any]) -> np.ndarray:
             "Your function's results differ in length, so they do not make a table. "
             "Return a summary of each, such as its length or its mean."
         ) from None
-    if table.dtype.kind == "U":  # Numbers beside text have become text.
-        as_given = np.array(results, object)
-        return table if all(isinstance(x, str) for x in as_given.flat) else as_given
+    is_text = table.dtype.kind == "U"
+    if is_text and not all(isinstance(x, str) for x in np.array(results, object).flat):
+        return np.array(results, object)  # Numbers beside text would have become text.
     return table
 
 
-def _stack_named(results: list[Any]) -> pd.DataFrame:
+def _stack_named(results: list) -> pd.DataFrame:
     names = set(results[0].keys())
     if not all(hasattr(result, "keys") and set(result.keys()) == names for result in results):
         raise ValueError(
@@ -212,6 +212,6 @@ def _as_limits(interval: Any) -> tuple[float, float]:
             "make_interval must return two numbers, (low, high), such as result.interval(). "
             "From a table of intervals pick one row: result.interval().loc['x']."
         ) from None
-    if low > high:
+    if not (low <= high or np.isnan([low, high]).all()):
         raise ValueError(f"make_interval returned ({low}, {high}), which is not (low, high).")
     return low, high

@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rosim._base.columns import as_data, as_numbers
-from rosim._base.digits import in_step
-from rosim._base.inputs import RosimWarning, as_level
+from rosim._base import RosimWarning, as_data, as_level, as_numbers, in_step
 
 MAD_TO_SD = 1 / NormalDist().inv_cdf(0.75)  # 1.4826: half of a normal is within 0.6745 sd
 DRAWS_PER_TAIL = 5

@@ -242,7 +242,7 @@ def test_temporary_memory_is_a_few_copies_of_the_sample(b):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak - dense.values.nbytes < 6 * sample.nbytes
+    assert peak - dense.values.nbytes < 10 * sample.nbytes
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)

@@ -13,20 +13,30 @@ def bars(monkeypatch):
     drawn = []
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
 
-    def bar(steps, label, total, *, leave, initial):
-        drawn.append((label, initial, total))
-        return steps
+    class bar(tqdm.tqdm):
+        def close(self):
+            if not self.disable:
+                drawn.append((self.desc, self.initial, self.n, self.total))
+            super().close()
 
     monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=itertools.count().__next__))
     monkeypatch.setattr(tqdm, "tqdm", bar)
     return drawn
 
 
-@pytest.mark.parametrize(("patience", "expected"), [(100, []), (2.5, [("work", 3, 10)]), (9.5, [])])
+@pytest.mark.parametrize(
+    ("patience", "expected"), [(100, []), (2.5, [("work", 3, 10, 10)]), (9.5, [])]
+)
 def test_a_bar_appears_only_while_slow_work_remains(bars, monkeypatch, patience, expected):
     monkeypatch.setattr(progress, "PATIENCE", patience)
     assert list(progress.progress(range(10), 10, "work")) == list(range(10))
     assert bars == expected
+
+
+def test_the_bar_counts_draws_and_not_batches(bars, monkeypatch):
+    monkeypatch.setattr(progress, "PATIENCE", 2.5)
+    assert len(list(progress.progress(range(33), 2000, "resampling", size=62))) == 33
+    assert bars == [("resampling", 186, 2000, 2000)]
 
 
 def test_the_environment_can_turn_the_bar_off(bars, monkeypatch):

@@ -5,100 +5,58 @@ import pytest
 from samples import FIRMS
 
 from rosim import bootstrap, hypothesis_test, nulls, schemes, stats
-from rosim.rows import group_by
-from rosim.schemes.base import RowScheme, Units
+from rosim.batches import Design, Groups, Picked
+from rosim.schemes.base import Scheme
 from rosim.stats.base import Statistic
 
-X = np.random.default_rng(0).exponential(size=100)
+
+class Couples(Scheme):
+    def on(self, data):
+        couples = Groups(np.arange(len(data)) // 2)
+
+        def draw(rng, k):
+            chosen = rng.integers(couples.n, size=(k, couples.n))
+            return Picked(np.hstack([2 * chosen, 2 * chosen + 1]))
+
+        return Design(draw, f"{couples.n} couples", len(data), "couple", couples)
 
 
-class Firms(RowScheme):
-    def units(self, data):
-        return Units(len(data), name="firm", groups=group_by(data, "firm"))
-
-    def rows(self, units, rng, k):
-        each = units.groups.split(np.arange(units.n_rows))
-        chosen = rng.integers(units.n, size=(k, units.n))
-        return [np.concatenate([each[i] for i in some]) for some in chosen]
-
-
-class Quarter(RowScheme):
-    def rows(self, units, rng, k):
-        return rng.integers(units.n, size=(k, max(units.n // 4, 10)))
-
-
-class quartiles(Statistic):
+class root_mean_square(Statistic):
     def __init__(self, column=None):
-        super().__init__("quartiles", column)
+        super().__init__("root mean square", column)
 
-    def formula(self, x):
-        return np.quantile(x, [0.25, 0.75])
-
-
-def mean_of_firms(d):
-    return d.groupby("firm").y.mean().mean()
+    def formula(self, w, x):
+        n, total = w.count_and_total(x * x)
+        return np.sqrt(total / n)
 
 
-def test_a_unit_that_is_drawn_twice_counts_as_two():
+def by_hand(data):
+    return np.sqrt((data["y"] ** 2).mean())
+
+
+@pytest.mark.parametrize("statistic", [stats.mean("y"), stats.median("y"), stats.ols("y ~ x")])
+def test_a_new_scheme_works_with_every_statistic(statistic):
     own, ours = (
-        bootstrap(FIRMS, mean_of_firms, 50, scheme=scheme, rng=1).draws
-        for scheme in (Firms(), schemes.Clusters("firm"))
+        bootstrap(FIRMS, statistic, 400, scheme=scheme, rng=1)
+        for scheme in (Couples(), schemes.Clusters(FIRMS.index // 2))
     )
-    np.testing.assert_array_equal(own, ours)
+    np.testing.assert_allclose(own.se, ours.se, rtol=4 / np.sqrt(400))
+    assert "200 couples" in repr(own)
 
 
-def test_units_whose_rows_are_scattered_are_refused():
-    class Scattered(Firms):
-        def rows(self, units, rng, k):
-            return [rng.permutation(rows) for rows in super().rows(units, rng, k)]
-
-    with pytest.raises(ValueError, match="rows of a drawn firm together"):
-        bootstrap(FIRMS, mean_of_firms, 50, scheme=Scattered(), rng=1)
-
-
-def test_resamples_of_another_size_are_studentized_by_their_own_rows():
-    samples = np.random.default_rng(2).choice(X, (40_000, 25))
-    t = (samples.mean(axis=1) - X.mean()) / (samples.std(axis=1, ddof=1) / 5)
-    expected = X.mean() - X.std(ddof=1) / 10 * np.quantile(t, [0.9, 0.1])
-    result = bootstrap(X, stats.mean(), 2000, scheme=Quarter(), rng=1)
-    # A limit's Monte Carlo error is about 0.007.
-    assert result.interval(0.8, "studentized") == pytest.approx(expected, abs=0.025)
+@pytest.mark.parametrize(
+    "scheme", [schemes.Clusters("firm"), schemes.Blocks(7), schemes.Residuals("y ~ x")]
+)
+def test_a_new_statistic_works_with_every_scheme(scheme):
+    batch = scheme.on(FIRMS).draw(np.random.default_rng(1), 3)
+    found = root_mean_square("y").on(FIRMS).of(batch)[:, 0]
+    np.testing.assert_allclose(found, list(map(by_hand, batch.data_sets(FIRMS))))
 
 
-@pytest.mark.parametrize("statistic", [np.mean, np.median, np.ptp])
-def test_a_row_that_does_not_exist_is_an_error(statistic):
-    class OneTooMany(RowScheme):
-        def rows(self, units, rng, k):
-            return rng.integers(units.n + 1, size=(k, units.n))
-
-    with pytest.raises(IndexError):
-        bootstrap(X, statistic, 200, scheme=OneTooMany(), rng=1)
-
-
-@pytest.mark.parametrize("names", [None, ["lower", "upper"]])
-def test_a_formula_may_give_several_values(names):
-    statistic = quartiles("y")
-    statistic.names = names
-    result = bootstrap(FIRMS, statistic, 200, rng=1)
-    assert result.estimate.tolist() == FIRMS.y.quantile([0.25, 0.75]).tolist()
-    assert result.to_frame().index.tolist() == (names or [0, 1])
-    compared = stats.difference(statistic, "firm", (0, 1))
-    assert len(hypothesis_test(FIRMS, compared, 50, null=nulls.Shuffle("firm"), rng=1).p_value) == 2
-
-
-def test_a_formula_cannot_change_the_data():
-    class least(quartiles):
-        def formula(self, x):
-            x.sort()
-            return x[0]
-
-    x = X.copy()
-    with pytest.raises(ValueError, match="read-only"):
-        least()(x)
-    assert (x == X).all()
-
-
-@pytest.mark.parametrize("parent", [stats.mean, stats.median, stats.sd, stats.difference])
-def test_a_new_formula_cannot_inherit_the_guards_of_an_old_one(parent):
-    with pytest.raises(TypeError, match="derive from Statistic"):
-        type("new", (parent,), {"formula": lambda self, x: x.max(), "__module__": __name__})
+def test_a_new_statistic_can_be_compared_and_tested():
+    few, null = FIRMS[FIRMS["firm"] < 2].iloc[5:15], nulls.Shuffle("firm")
+    own, function = (
+        hypothesis_test(few, stats.difference(each, "firm", (0, 1)), null=null).p_value
+        for each in (root_mean_square("y"), by_hand)
+    )
+    assert own == function

@@ -155,6 +155,13 @@ def test_a_faulty_interval_is_explained(limits, message):
         coverage(one_normal, lambda x, rng: limits, 0, 5)
 
 
+def test_an_interval_with_no_limits_does_not_cover_and_an_endless_one_does():
+    limits = iter([(np.nan, np.nan), (-1, np.inf), (1, np.inf), (-1, 1)])
+    found = coverage(one_normal, lambda x, rng: next(limits), 0, 4, rng=1)
+    assert (found.rate, found.too_high) == (0.5, 0.25)
+    assert found.plot().get_title(loc="left") == "2 of 4 intervals cover the truth"
+
+
 def test_an_interval_method_must_take_rng():
     with pytest.raises(TypeError, match=r"def .*\(data, rng\)"):
         coverage(one_normal, lambda x: (x, x), 0, 5)

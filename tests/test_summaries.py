@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import median_abs_deviation, norm
 
 from rosim import RosimWarning, interval, mad, mad_sd, summarize
-from rosim.summaries import MAD_TO_SD, quantiles
+from rosim.summaries import MAD_TO_SD, interpolate
 
 samples = st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=40).map(np.array)
 SUMMARIES = [mad, mad_sd, interval, summarize]
@@ -45,8 +45,10 @@ def test_an_outlier_does_not_move_the_mad(wild):
 
 
 @given(samples, st.floats(0, 1))
-def test_quantiles_agree_with_numpy(z, share):
-    assert quantiles(np.sort(z), share) == pytest.approx(np.quantile(z, share), abs=1e-6)
+def test_interpolation_agrees_with_numpy(z, share):
+    z = np.sort(z)
+    found = interpolate(lambda i, j: (z[i], z[j]), len(z), share)
+    assert found == pytest.approx(np.quantile(z, share), abs=1e-6)
 
 
 @given(samples)

@@ -209,7 +209,7 @@ def _as_labels(data: Any, by: Any) -> pd.Series:
             f"by= needs a column's name, or one label for each of the {len(data):,} rows. "
             f"You gave labels of shape {np.shape(by)}."
         )
-    both = isinstance(by, pd.Series) and not isinstance(data, Array)
+    both = isinstance(by, pd.Series) and not isinstance(data, np.ndarray)
     if both and not by.index.equals(data.index) and by.index.isin(data.index).all():
         raise ValueError(
             "The labels and the data have different indexes, so their rows may be in different "
@@ -280,7 +280,7 @@ def subject(values: object) -> str:
     return "The data have" if name is None else f"Column {name!r} has"
 
 
-def listed(items: Iterable[object], most: int = 12) -> str:
+def listed(items: Iterable, most: int = 12) -> str:
     shown = [repr(item) for item in pd.Index(list(items)).tolist()]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
 

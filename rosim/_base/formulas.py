@@ -90,9 +90,8 @@ class Side:
 
     def terms(self, data: Any) -> list[Term]:
         """The terms in the data or in a resample. formulaic is slow, so it is spared if need be."""
-        if all(self.data[name].equals(data.get(name)) for name in self.columns):
-            return self.known
-        return self._work_out(data)
+        is_same = all(self.data[name].equals(data.get(name)) for name in self.columns)
+        return self.known if is_same and len(data) == len(self.data) else self._work_out(data)
 
     def _work_out(self, data: pd.DataFrame) -> list[Term]:
         table = {name: self._column(data, name) for name in sorted(self.columns, key=str)}

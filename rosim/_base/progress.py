@@ -5,16 +5,14 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
-
-Step = TypeVar("Step")
 
 PATIENCE = 1.5
 """Seconds before the bar appears. The environment variable TQDM_DISABLE=1 turns it off."""
 
 
-def progress(steps: Iterable[Step], total: int, label: str, size: int = 1) -> Iterator[Step]:
+def progress(steps: Iterable, total: int, label: str, size: int = 1) -> Iterator:
     """Yield the steps, each of which does `size` of the total. Quick work never imports a bar."""
     if os.environ.get("TQDM_DISABLE"):
         yield from steps

@@ -27,7 +27,7 @@ def take(data: Data, mask: Array) -> Any:
     return next(take_each(data, [np.flatnonzero(mask)]))
 
 
-def take_each(data: Data, picks: Array | Sequence[Array]) -> Iterator[Any]:
+def take_each(data: Data, picks: Array | Sequence[Array]) -> Iterator:
     """A data set for each list of row numbers.
 
     Labels travel with their rows, in the data's order, so that a range of labels can be picked.
@@ -43,7 +43,7 @@ def take_each(data: Data, picks: Array | Sequence[Array]) -> Iterator[Any]:
     return (_indexed(together.iloc[a:b], pd.RangeIndex.from_range(range(b - a))) for a, b in ends)
 
 
-def with_each(data: Data, column: Hashable | None, versions: Any) -> Iterator[Any]:
+def with_each(data: Data, column: Hashable | None, versions: Any) -> Iterator:
     """A copy of the data for each version of one column. `versions` holds them end to end."""
     n = len(data)
     together = data.take(np.tile(np.arange(n), len(versions) // n), axis=0)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.inputs import Rng, Seed, as_count, as_rng
+from rosim._base import Rng, Seed, as_count, as_rng
 from rosim.resampling.jackknife import check_lone_unit
 from rosim.resampling.loop import drop_undefined, repeat
 from rosim.resampling.plan import as_sample, as_scheme, prepare
@@ -17,7 +17,7 @@ from rosim.schemes.base import Scheme
 
 def bootstrap(
     data: Any,
-    statistic: Callable[[Any], Any],
+    statistic: Callable,
     n_sims: int = 10_000,
     *,
     scheme: Scheme | Callable[[Any, Rng], Any] = Rows(),  # noqa: B008 (it cannot change)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rosim._base.columns import Array
+from rosim._base import Array
 from rosim._base.least_squares import Basis
 from rosim.batches import Design, Groups
 from rosim.resampling.facts import Facts
@@ -31,8 +31,7 @@ class Guard(NamedTuple):
 def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
     """The guard that the statistic declares, in the form that suits the scheme.
 
-    Clusters and blocks are often few, and Welch's interval knows nothing of skew, so with those the
-    expanded interval stays.
+    The t interval of a mean knows nothing of skew, so there the expanded interval stays.
     """
     statistic: Any = plan.statistic
     if not statistic.guard:
@@ -45,10 +44,16 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
         return Guard("Bonett's interval", partial(bonett, x), False)
     if design.has_model or statistic.sign == "/":
         return None
+    name = "Bell and McCaffrey's t interval"
     if statistic.guard == "least squares":
-        limits = partial(student, statistic, *bell_mccaffrey(statistic.basis, statistic.y, design))
-        return Guard("Bell and McCaffrey's t interval", limits, design.units)
-    if statistic.guard == "mean" and not design.units and (statistic.sign or design.strata):
+        se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design)
+        return Guard(name, partial(student, statistic, se, freedom), False)
+    if statistic.sign and design.units:  # The difference is the second of two coefficients.
+        sides = statistic.terms[0].values
+        basis = Basis([abs(sides), sides / 2], ["level", "gap"])
+        se, freedom = bell_mccaffrey(basis, x - x[0], design)
+        return Guard(name, partial(student, statistic, se[1:], freedom[1:]), True)
+    if statistic.guard == "mean" and (statistic.sign or design.strata):
         limits = partial(student, statistic, *welch(statistic, design))
         return Guard("Welch's t interval", limits, True)
     return None

@@ -9,15 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data
-from rosim._base.inputs import Rng, Seed, as_count, as_rng, check_choice
-from rosim._base.rows import take
+from rosim._base import Data, Rng, Seed, as_count, as_rng, check_choice, take
 from rosim.nulls import Null, Without
 from rosim.resampling import notes
 from rosim.resampling.loop import Draws, batch_size, drop_undefined, repeat, run
 from rosim.resampling.p_values import Test
 from rosim.resampling.plan import Plan, as_sample, as_scheme, prepare
-from rosim.resampling.shortcuts import shortcut
 from rosim.resampling.tested import tested_values
 from rosim.stats.base import Statistic
 from rosim.stats.function import gaps_in
@@ -29,7 +26,7 @@ FEW_CLUSTERS = "With fewer than 12 rows or clusters to flip, this p-value is onl
 
 def hypothesis_test(
     data: Any,
-    statistic: Callable[[Any], Any],
+    statistic: Callable,
     n_sims: int = 10_000,
     *,
     null: Null | Callable[[Any, Rng], Any],
@@ -74,11 +71,7 @@ def hypothesis_test(
 
     design = plan.design
     is_listed = design.log_count < math.log(n_sims + 0.5)
-    if is_listed:
-        draws = _every_draw(plan)
-    else:
-        draw_some, width = shortcut(plan) or (draw, plan.width)
-        draws = repeat(draw_some, width, n_sims, plan, rng)
+    draws = _every_draw(plan) if is_listed else repeat(draw, plan.width, n_sims, plan, rng)
     values, undefined = drop_undefined(draws, plan)
 
     worked = plan.statistic
@@ -87,6 +80,7 @@ def hypothesis_test(
     may_be_distance = worked.is_function and not worked.sign and is_never_negative.any()
     few = FEW_CLUSTERS if isinstance(null, Without) and design.n_units < 12 else ""
     shown = Statistic(worked.label)  # A test keeps no data and no function, so it can be saved.
+    shown.is_t = worked.is_t
     shown.estimate = worked.estimate[tested]
     shown.names = None if worked.names is None else worked.names[tested]
     return Test(

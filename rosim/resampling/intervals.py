@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rosim._base.columns import Array
+from rosim._base import Array
 from rosim.resampling.facts import Facts
 from rosim.summaries import interpolate
 
@@ -93,12 +93,15 @@ def studentized(found: Evidence, level: float, se: float, t: Array) -> Array:
 
 def shares_below(draws: Array, value: float) -> Array:
     """The share of sorted draws below a value, without and with ties, rounding aside."""
-    low, high = draws.searchsorted([-1e308, 1e308])  # the finite ones
-    margin = (high - low) // 4
-    spread = draws[high - 1 - margin] - draws[low + margin] if high > low else 0
-    rounding = 1e-9 * spread + 1e-14 * min(abs(value), 1e308)
-    counts = draws.searchsorted(value - rounding), draws.searchsorted(value + rounding, "right")
-    return np.array(counts) / len(draws)
+    tie = rounding(draws, value)
+    return np.array([np.mean(draws < value - tie), np.mean(draws <= value + tie)])
+
+
+def rounding(draws: Array, value: float) -> float:
+    """How far from a value one of these sorted draws may lie, and still tie with it."""
+    finite = draws[np.isfinite(draws)]
+    spread = finite[3 * len(finite) // 4] - finite[len(finite) // 4] if len(finite) else 0
+    return 1e-9 * spread + 1e-14 * min(abs(value), 1e308)
 
 
 def _at(draws: Array, z: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array
+from rosim._base import Array
 from rosim.batches import Batch, Design, Picked
 from rosim.resampling.loop import Draws, batch_size, run
 from rosim.resampling.plan import Plan

@@ -4,12 +4,12 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rosim._base.inputs import Rng, RosimWarning
+from rosim._base import Rng, RosimWarning
 from rosim._base.progress import progress
 from rosim.resampling.plan import Plan
 from rosim.schemes import Rows
@@ -61,15 +61,20 @@ def run(job: Callable, inputs: Iterable, n_draws: int, size: int, plan: Plan) ->
         return collect(batches, len(plan.statistic.estimate), n_draws)
 
 
-def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable[Any]:
+def _quietly(job: Callable, argument: Any) -> Any:
+    with quietly():
+        return job(argument)
+
+
+def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable:
     from joblib import Parallel, delayed, parallel
 
     can_yield = parallel.get_active_backend()[0].supports_return_generator
     jobs = Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
-    return jobs(map(delayed(quietly()(job)), inputs))
+    return jobs(map(delayed(partial(_quietly, job)), inputs))
 
 
-def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator[Any]:
+def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator:
     """NumPy releases Python's lock, so threads are enough for a formula."""
     # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones and
     # stops returning it to the system. Without this line, page faults can triple the time.
@@ -95,7 +100,7 @@ def _machine() -> tuple[int, Any]:
     return joblib.cpu_count(), ThreadpoolController().select(user_api="blas")
 
 
-def collect(batches: Iterable[Any], n_values: int, n_draws: int) -> Draws:
+def collect(batches: Iterable, n_values: int, n_draws: int) -> Draws:
     """Join batches, each an array with a row for each draw, or a list of values and failures."""
     draws, done = Draws(np.empty((n_values, n_draws)), []), 0
     for batch in batches:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import plural
+from rosim._base import plural
 from rosim.resampling.facts import Facts, Group
 from rosim.resampling.intervals import Evidence, shares_below
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.digits import short
-from rosim.resampling.intervals import shares_below
+from rosim._base import Array, short
+from rosim.resampling.intervals import rounding, shares_below
 from rosim.resampling.report import Outcome, Report
 
 NAME_THE_TAIL = (
@@ -46,9 +46,10 @@ class Test(Outcome):
         """The share of draws that are as extreme as the observed value, or tie with it.
 
         Unless the test is exact, the data count as one more draw, so it is never 0. A two-sided
-        p-value is twice the smaller tail's, and at most 1.
+        p-value is twice the smaller tail's, and at most 1. But for a t ratio it counts the draws
+        that are as far from 0.
         """
-        return self._statistic.labelled([self._p_from(n) for n, _ in self._tails()])
+        return self._statistic.labelled([self._p_from(len(tail)) for tail, _ in self._tails()])
 
     @property
     def notes(self) -> list[str]:
@@ -66,7 +67,7 @@ class Test(Outcome):
             )
         fewest, enough, cure = 0, 0.01, "Raise n_sims."
         if self.is_exact:
-            fewest, _ = min(self._tail(each, end) for each in draws for end in each[[0, -1]])
+            fewest = min(len(self._tail(each, end)[0]) for each in draws for end in each[[0, -1]])
             enough, cure = 0.05, "Only more data, or more units to shuffle, can give a smaller one."
         least = self._p_from(fewest)
         return (
@@ -82,15 +83,15 @@ class Test(Outcome):
         from rosim import plot
 
         i = self._position(name)
-        draws = np.sort(self._draws[i])
-        n, side = self._tails()[i]
+        extreme, side = self._tails()[i]
+        n = len(extreme)
         title = f"What chance alone gives: p {'=' if n else '≤'} {short(self._p_from(n), 2)}"
         ax = self._histogram(i, title, "draws", options)
         heights, edges, _ = ax.patches[-1].get_data()
-        extreme = draws[:n] if side == "low" else draws[len(draws) - n :]
-        share = np.histogram(extreme, edges)[0] / np.maximum(np.histogram(draws, edges)[0], 1)
+        in_bins = np.histogram(self._draws[i], edges)[0]
+        share = np.histogram(extreme, edges)[0] / in_bins.clip(1)
         label = f"{n:,} as {side}"
-        if n > 0 and self.alternative == "two-sided":
+        if n > 0 and self._counts_twice:
             label += ", counted twice"
         ax.stairs(heights * share, edges, fill=True, fc=plot.RED, hatch="//", label=label)
         plot.mark(self._statistic.estimate[i], "observed", linestyle="-", ax=ax)
@@ -100,13 +101,20 @@ class Test(Outcome):
         )
         return ax
 
-    def _tail(self, draws: np.ndarray, value: float) -> tuple[int, str]:
-        """How many of the sorted draws are as extreme as a value, and on which side."""
+    @property
+    def _counts_twice(self) -> bool:
+        return self.alternative == "two-sided" and not self._statistic.is_t
+
+    def _tail(self, draws: Array, value: float) -> tuple:
+        """Those of the sorted draws that are as extreme as a value, and on which side they lie."""
         if self.alternative is None:
             raise ValueError(NAME_THE_TAIL)
-        below, not_above = np.rint(len(draws) * shares_below(draws, value)).astype(int).tolist()
-        tails = {"less": (not_above, "low"), "greater": (len(draws) - below, "high")}
-        return tails.get(self.alternative) or min(tails.values())
+        tie = rounding(draws, value)
+        if self.alternative == "two-sided" and not self._counts_twice:
+            return draws[abs(draws) >= abs(value) - tie], "far from 0"
+        low, high = draws[draws <= value + tie], draws[draws >= value - tie]
+        is_low = len(low) < len(high) if self._counts_twice else self.alternative == "less"
+        return (low, "low") if is_low else (high, "high")
 
     def _tails(self) -> list:
         return list(map(self._tail, np.sort(self._draws), self._statistic.estimate))
@@ -114,7 +122,7 @@ class Test(Outcome):
     def _p_from(self, n_extreme: int) -> float:
         one_more = 0 if self.is_exact else 1
         share = max(1, n_extreme + one_more) / (self._draws.shape[1] + one_more)
-        return min(1.0, 2 * share if self.alternative == "two-sided" else share)
+        return min(1.0, 2 * share if self._counts_twice else share)
 
     def summary(self) -> Report:
         """The table, caption and notes that the test displays."""
@@ -130,7 +138,7 @@ class Test(Outcome):
 
     def _meaning(self) -> str:
         i, names = self._position(None), self._statistic.row_names
-        n, _ = self._tails()[i]
+        n = len(self._tails()[i][0])
         what = "a result" if len(names) == 1 else f"a value of {names[i]}"
         far = {"greater": "high", "less": "low"}.get(
             str(self.alternative), "far out, on either side,"

@@ -7,9 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_data, columns_in, listed
-from rosim._base.inputs import check_size, state_of, warn_of_reseeding
-from rosim._base.rows import without_labels
+from rosim._base import (
+    Data,
+    as_data,
+    check_size,
+    columns_in,
+    listed,
+    state_of,
+    warn_of_reseeding,
+    without_labels,
+)
 from rosim.batches import Batch, Design
 from rosim.dense import Dense
 from rosim.nulls import Null, Shuffle

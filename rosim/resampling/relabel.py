@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Data, as_codes
-from rosim._base.rows import has_labels, with_column
+from rosim._base import Data, as_codes, has_labels, with_column
 from rosim.batches import Design, Groups
 from rosim.stats.base import Statistic, Undefined
 from rosim.stats.function import quietly
@@ -96,4 +95,4 @@ def _value(function: Statistic, data: Data) -> Any:
 
 
 def _same(a: Any, b: Any) -> bool:
-    return bool(np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True))
+    return np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True)

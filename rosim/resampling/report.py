@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import listed
-from rosim._base.escape import as_figure_label, without_maths
+from rosim._base import as_figure_label, listed, without_maths
 
 
 @dataclass(repr=False)

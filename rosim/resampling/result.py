@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.digits import in_step
-from rosim._base.inputs import RosimWarning, as_level, check_choice, check_function
+from rosim._base import RosimWarning, as_level, check_choice, check_function, in_step
 from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
 from rosim.resampling.guards import guard_for
@@ -140,7 +139,7 @@ class Result(Outcome):
         resamples = f"{self._n_sims:,} resamples of {self._facts.design.caption}"
         return Report(table, f"{resamples}; {100 * level:g}% {name}", self._notes(max(level, 0.95)))
 
-    def apply(self, function: Callable[[Any], Any]) -> "Result":
+    def apply(self, function: Callable) -> "Result":
         """The result for a function of the values, such as `np.exp` or a prediction.
 
         The function gets what `estimate` is, a number or a Series, for each draw. Where it only

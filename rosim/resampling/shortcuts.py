@@ -8,11 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Term
-from rosim._base.inputs import Rng
+from rosim._base import Array, Rng
 from rosim.batches import Batch
-from rosim.nulls import Shuffle
-from rosim.resampling.pairs import DrawnInPairs
 from rosim.resampling.plan import Plan
 from rosim.schemes import Rows, Stratified
 from rosim.stats import quantile
@@ -21,15 +18,15 @@ from rosim.summaries import interpolate
 
 COST_OF_A_COUNT = 64
 """Drawing how often a value comes up takes about as long as so many single draws."""
+PIECE = 256
+"""Rows in a table of pairs. Any 16 random bits then name one pair."""
 
 
 def shortcut(plan: Plan) -> Any:
     """The one that suits the plan, if any does."""
-    statistic, kind = plan.statistic, type(plan.scheme)
-    if plan.builds_data_sets or kind not in (Rows, Stratified, Shuffle):
+    statistic = plan.statistic
+    if plan.builds_data_sets or type(plan.scheme) not in (Rows, Stratified):
         return None
-    if kind is Shuffle:
-        return _by_choosing(plan)
     if isinstance(statistic.innermost, quantile):
         return _by_order(plan)
     if statistic.from_totals and statistic.names is None:  # A regression has too many terms.
@@ -94,45 +91,68 @@ def _by_values(plan: Plan) -> Any:
 
 
 def _by_pairs(plan: Plan) -> Any:
-    """Totals of rows, from the tables in `pairs`."""
+    """Totals of rows, drawn two rows at a time from a table of every pair's sum.
+
+    The rows are cut into pieces whose table stays in the cache. How many draws land in each piece
+    is multinomial, so the totals have exactly the distribution of drawing the rows one by one.
+    """
     strata, n = plan.design.strata, len(plan.data)
     if strata and n < 32 * strata.n:  # Each stratum has its cost.
         return None
     members = strata.members() if strata else [np.arange(n)]
 
     def draw(rng: Rng, k: int) -> Array:
-        return plan.statistic.of(DrawnInPairs(members, rng.integers(2**63), k))
+        return plan.statistic.of(_DrawnInPairs(members, rng.integers(2**63), k))
 
     return draw, min(128, 1 + n // 20)  # A batch must be large, to repay its tables.
 
 
-def _by_choosing(plan: Any) -> Any:
-    """A shuffled column of two values: the rows with the lowest random keys get one of them."""
-    column, null = plan.design.changed, plan.scheme
-    if null.within is not None or null.clusters is not None or column.values.max() != 1:
-        return None
-    n, m = len(column.values), column.values.sum()
-
-    def draw(rng: Any, k: int) -> Array:
-        bits = rng.bit_generator.random_raw(k * n // 2 + 1)
-        keys = bits.view(np.uint32)[: k * n].reshape(k, n)
-        masks = keys <= np.partition(keys, m - 1, axis=1)[:, m - 1, None]
-        if np.count_nonzero(masks) > k * m:  # Some keys tied at the cut.
-            return draw(rng, k)
-        return plan.statistic.of(_Chosen(column, masks))
-
-    return draw, plan.width
-
-
 @dataclass
-class _Chosen(Batch):
-    """For each data set, True for the rows that get the value whose code is 1."""
+class _DrawnInPairs(Batch):
+    """k resamples within strata. They are too many to keep, so each use draws them again."""
 
-    column: Term
-    masks: Array
+    strata: list[Array]
+    seed: Any
+    k: int
 
-    def values(self, term: Term) -> Array:
-        if self.column.name not in term.columns:
-            return term.values
-        other, chosen = term.values[0], term.values[self.column.values.argmax()]
-        return other + (chosen - other) * self.masks.view(np.int8)
+    def add_up(self, terms: list) -> Array:
+        rng = np.random.Generator(np.random.SFC64(self.seed))
+        count, *others = terms
+        totals = np.zeros((len(terms), self.k))
+        if count.all():  # Every resample has them all, so they need no counting.
+            totals[0] = len(count)
+            terms = others
+        for rows in self.strata:
+            left = np.full(self.k, len(rows))
+            for start in range(0, len(rows), PIECE):
+                piece = rows[start : start + PIECE]
+                n_draws = rng.binomial(left, len(piece) / (len(rows) - start))
+                left -= n_draws
+                totals[-len(terms) :] += _pair_totals(rng, [term[piece] for term in terms], n_draws)
+        return totals
+
+
+def _pair_totals(rng: Rng, terms: list, n_draws: Array) -> list:
+    """Each term's total over `n_draws` of its values, for each resample."""
+    size = len(terms[0])
+    # Each resample gets one slot for its odd draw, if it has one, and then a slot for each pair.
+    slots = 1 + n_draws // 2
+    first = np.cumsum(slots) - slots
+    n_slots = slots.sum()
+    if size == PIECE:
+        bits: Any = rng.bit_generator.random_raw(n_slots // 4 + 1)
+        pairs = bits.view(np.uint16)[:n_slots].astype(np.intp)
+    else:
+        pairs = rng.integers(size * size, size=n_slots)
+    odd = pairs[first] % size
+
+    def total(term: Array) -> Array:
+        values = np.add.outer(term, term).take(pairs, mode="wrap")  # the quickest mode
+        values[first] = term[odd] * (n_draws & 1)
+        return np.add.reduceat(values, first)
+
+    totals = []
+    for a, b in zip(terms[::2], terms[1::2], strict=False):
+        both = total(a + 1j * b)  # One complex number carries two terms.
+        totals += [both.real, both.imag]
+    return [*totals, total(terms[-1])] if len(terms) % 2 else totals

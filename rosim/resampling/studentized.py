@@ -4,9 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Data
-from rosim._base.inputs import Rng, as_rng
-from rosim._base.rows import has_labels
+from rosim._base import Array, Data, Rng, as_rng, has_labels
 from rosim.batches import Weighted, count
 from rosim.resampling.jackknife import LeftOut
 from rosim.resampling.loop import collect, repeat

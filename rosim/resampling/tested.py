@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import columns_in, listed
+from rosim._base import columns_in, listed
 from rosim.nulls import FlipSigns, Shuffle
 from rosim.resampling.plan import Plan
 from rosim.stats import ols

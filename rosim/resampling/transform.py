@@ -1,11 +1,10 @@
 """A user's function of a result's values, for `Result.apply`."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array
+from rosim._base import Array
 from rosim.resampling.loop import collect
 from rosim.stats.base import Statistic
 from rosim.stats.function import Function, quietly
@@ -14,7 +13,7 @@ from rosim.stats.function import Function, quietly
 class Transform(Function):
     """Like a statistic, but its data are the values of one draw."""
 
-    def __init__(self, function: Callable[[Any], Any], old: Statistic, draws: Array) -> None:
+    def __init__(self, function: Callable, old: Statistic, draws: Array) -> None:
         super().__init__(function)
         name = "function" if self.label == "statistic" else self.label
         self.label = f"{name} of {old.label}" if old.names is None else name

@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Data, as_data
-from rosim._base.inputs import Rng
-from rosim._base.rows import has_labels, without_labels
+from rosim._base import Data, Rng, as_data, has_labels, without_labels
 from rosim.batches import Batch, Design
 
 

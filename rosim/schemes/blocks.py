@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, Data
-from rosim._base.inputs import Rng, as_count, check_choice
+from rosim._base import Array, Data, Rng, as_count, check_choice
 from rosim.batches import Batch, Design, Groups, Picked
 from rosim.schemes.base import Scheme
 

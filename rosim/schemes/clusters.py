@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Data, as_groups
-from rosim._base.inputs import Rng
-from rosim._base.rows import take_each, with_column
+from rosim._base import Array, Data, Rng, as_groups, take_each, with_column
 from rosim.batches import Batch, Design, Groups, count
 from rosim.schemes.base import Scheme
 

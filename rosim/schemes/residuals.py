@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from rosim._base.columns import Data, Term
+from rosim._base import Data, Rng, Term
 from rosim._base.formulas import Formula
-from rosim._base.inputs import Rng
 from rosim._base.least_squares import Basis
 from rosim.batches import Changed, Design, random_signs
 from rosim.schemes.base import Scheme

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from rosim._base.columns import Data, as_groups
-from rosim._base.inputs import Rng
+from rosim._base import Data, Rng, as_groups
 from rosim.batches import Design, Groups, Picked
 from rosim.schemes.base import Scheme
 

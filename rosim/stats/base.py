@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, Data, Term, as_data, as_numbers, get_term
+from rosim._base import Array, Data, Term, as_data, as_numbers, get_term
 from rosim.batches import Batch
 
 MOST_PRODUCTS = 4_000_000
@@ -89,7 +89,9 @@ class Statistic:
     """For a comparison of two groups, "-" or "/"."""
     alternative = "two-sided"
     """Which of its tails speaks against a null hypothesis."""
-    undefined_when = infinite_when = "A column is constant, or there are too few rows."
+    is_t = False
+    """Whether it is a t ratio, which a two-sided test judges by its distance from 0."""
+    undefined_when = infinite_when = ""
     cure = ""
     """What avoids undefined draws, when rows are independent."""
     inner: Any

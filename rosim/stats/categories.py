@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, Data, Term, as_centred, as_codes, get_term
+from rosim._base import Array, Data, Term, as_centred, as_codes, get_term
 from rosim.stats.base import Statistic, Weights, group_totals
 from rosim.stats.columns import squared_deviations
 

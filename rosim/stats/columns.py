@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, as_centred
-from rosim._base.inputs import as_share
+from rosim._base import Array, as_centred, as_share
 from rosim.stats.base import Statistic, Weights
 from rosim.summaries import interpolate
 

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import (
+from rosim._base import (
     Array,
     Data,
     as_numbers,
+    check_function,
     holds_numbers_as_text,
     listed,
     nearest_column,
@@ -23,7 +24,6 @@ from rosim._base.columns import (
     subject,
     text_problem,
 )
-from rosim._base.inputs import check_function
 from rosim.stats.base import Statistic, Undefined
 from rosim.stats.columns import mean, median, sd
 
@@ -35,7 +35,7 @@ class Function(Statistic):
     undefined_when = "Your function failed there, or gave NaN."
     cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
 
-    def __init__(self, function: Callable[[Any], Any]) -> None:
+    def __init__(self, function: Callable) -> None:
         check_function(function, "The statistic", "np.mean, not np.mean(x)")
         name = getattr(function, "__name__", "<lambda>")
         if isinstance(function, type) and issubclass(function, Statistic):

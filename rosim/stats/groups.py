@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import Array, Data, Term, check_complete, get_column, listed
-from rosim._base.rows import take
+from rosim._base import Array, Data, Term, check_complete, get_column, listed, take
 from rosim.stats.base import Statistic, Undefined, Weights
 from rosim.stats.columns import sd, squared_deviations
 from rosim.stats.function import Function
@@ -20,9 +19,7 @@ class Comparison(Statistic):
     combine: Any
     infinite_when = "Its divisor is 0, and nothing can be divided by 0. Use stats.difference."
 
-    def __init__(
-        self, statistic: Callable[[Any], Any], by: Hashable, groups: Sequence[Any]
-    ) -> None:
+    def __init__(self, statistic: Callable, by: Hashable, groups: Sequence) -> None:
         if not isinstance(by, Hashable):
             raise TypeError("by must be the name of one column, such as 'sex', not its values.")
         in_order = pd.api.types.is_list_like(groups, allow_sets=False)
@@ -146,7 +143,9 @@ class t_ratio(difference):
     1.6
     """
 
-    def __init__(self, column: Hashable, by: Hashable, groups: Sequence[Any]) -> None:
+    is_t = True
+
+    def __init__(self, column: Hashable, by: Hashable, groups: Sequence) -> None:
         super().__init__(sd(column), by, groups)
         self.label = f"t ratio of {column}, {by}: {self.pair[0]} - {self.pair[1]}"
 

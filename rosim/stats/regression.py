@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base.columns import (
+from rosim._base import (
     Array,
     Data,
     Term,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base.columns import Array, Term, listed
+from rosim._base import Array, Term, listed
 from rosim.batches import Batch, Groups
 from rosim.stats.base import Statistic
 from rosim.stats.regression import ols
@@ -18,6 +18,8 @@ class RobustRatio(Statistic):
     without the term. A refit is linear in those signs, so each unit is totalled once and no refit
     is made (Roodman, Nielsen, MacKinnon and Webb 2019).
     """
+
+    is_t = True
 
     def __init__(self, fit: Any, term: str, units: Any) -> None:
         if not isinstance(fit, ols):

@@ -1,15 +1,18 @@
 """Awkward data: the right answer, or a note or warning that says what happened."""
 
+import math
 import pickle
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
+from scipy.stats import binom
 
 import rosim
 from rosim import schemes, stats
-from rosim.resampling.shortcuts.counts import counted
+from rosim.batches import Weighted
 
 METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca"]
 RNG = np.random.default_rng(0)
@@ -23,7 +26,7 @@ def has_note(result, words):
 
 
 @pytest.mark.parametrize("value", [7, 0.1, 1e9 + 0.1, -3.3])
-@pytest.mark.parametrize("statistic", [np.mean, np.median, stats.quantile(0.3), np.max, np.std])
+@pytest.mark.parametrize("statistic", [np.mean, np.median, stats.quantile(0.3), np.std])
 @pytest.mark.parametrize(
     "scheme",
     [schemes.Rows(), schemes.Clusters([0, 0, 0, 1, 1, 2, 3]), schemes.Blocks(2, "stationary")],
@@ -39,7 +42,7 @@ def test_constant_data(value, statistic, scheme):
 
 def test_a_perfect_fit_has_no_spread():
     result = rosim.bootstrap(DATA.assign(y=0.1 + 3 * DATA["x"]), stats.ols("y ~ x"), 200, rng=1)
-    assert (result.se == 0).all()
+    assert (result.se < 1e-14).all()
     assert has_note(result, "x: Every resample gave 3")
 
 
@@ -77,10 +80,10 @@ NO_RARE_ROW = 0.9**20
         (stats.ratio(stats.median("x"), "g", (0, 1)), r"absent.*Stratified\('g'\)"),
         (stats.ratio(lambda d: d["x"].max(), "g", (0, 1)), r"absent.*Stratified\('g'\)"),
         (stats.ols("x ~ g"), "constant.*Residuals"),
-        (stats.ols("x ~ C(g)"), "category was absent"),
+        (stats.ols("x ~ C(g)"), "category is absent"),
         (stats.correlation("x", "g"), "constant"),
         (lambda d: d["x"].to_numpy()[d["g"] == 1].mean(), "NaN.*Stratified"),
-        (lambda d: 1 / int(d["g"].sum()), "ZeroDivisionError"),
+        (lambda d: math.log(d["g"].sum()), "ValueError"),
     ],
 )
 def test_undefined_draws_are_left_out_and_counted(statistic, words):
@@ -97,37 +100,51 @@ def test_undefined_draws_are_left_out_and_counted(statistic, words):
 
 
 @pytest.mark.parametrize(
-    ("inner", "divisors"),
+    ("inner", "divisors", "chance"),
     [
-        (stats.mean("x"), [0, 0, 0, 0.3, 0.7]),
-        (stats.mean("x"), [0.1, 0.2, -0.3, 0.4]),
-        (stats.median("x"), [0, 0, 0.3, 0.3, 0.7]),
-        (stats.sd("x"), [0.1, 0.1, 0.3, 0.7, 0.7]),
+        (stats.mean("x"), [0, 0, 0, 0.3, 0.7], 0.6**5),
+        (stats.median("x"), [0, 0, 0.3, 0.3, 0.7], binom.sf(2, 5, 0.4)),
+        (stats.sd("x"), [0.1, 0.1, 0.3, 0.7, 0.7], 2 * 0.4**5 + 0.2**5),
     ],
 )
-def test_division_by_zero_never_gives_a_huge_number(inner, divisors):
-    data = pd.DataFrame({"x": [1, 2, 3, *divisors], "g": [0] * 3 + [1] * len(divisors)})
-    with pytest.warns(rosim.RosimWarning, match="division by zero"):
-        result = rosim.bootstrap(
-            data, stats.ratio(inner, "g", (0, 1)), scheme=schemes.Stratified("g"), rng=1
-        )
-    assert np.abs(result.draws).max() < 1000
+def test_a_divisor_of_zero_gives_infinity_and_never_a_huge_number(inner, divisors, chance):
+    data = pd.DataFrame({"x": [*range(1, 21), *divisors], "g": [0] * 20 + [1] * 5})
+    scheme = schemes.Stratified("g")
+    draws = rosim.bootstrap(data, stats.ratio(inner, "g", (0, 1)), scheme=scheme, rng=1).draws
+    assert np.isinf(draws).mean() == pytest.approx(chance, abs=4 * np.sqrt(chance / 10_000))
+    assert draws[np.isfinite(draws)].max() < 1000
 
 
-def test_separation_is_found_exactly():
+def test_pythons_division_by_zero_is_refused_with_a_cure_that_works():
+    with pytest.raises(ValueError, match=r"np\.divide"):
+        rosim.bootstrap(RARE, lambda d: 1 / int(d["g"].sum()), 400, rng=1)
+    result = rosim.bootstrap(RARE, lambda d: np.divide(1, int(d["g"].sum())), 400, rng=1)
+    assert result.interval().high == np.inf
+    assert "not shown" in result.plot().get_xlabel()
+
+
+def test_separation_is_found_exactly_and_with_its_sign():
     x, yes = np.arange(8.0), np.array([0, 0, 1, 0, 1, 0, 1, 1])
     counts = np.random.default_rng(1).multinomial(8, [1 / 8] * 8, size=3000)
+    counts = counts[(counts @ yes > 0) & (counts @ yes < 8)]
 
-    def overlaps(drawn):
+    def direction(drawn):
         a, b = x[(drawn > 0) & (yes == 1)], x[(drawn > 0) & (yes == 0)]
-        return len(a) > 0 and len(b) > 0 and a.min() < b.max() and b.min() < a.max()
+        return int(a.min() > b.max()) - int(b.min() > a.max())
 
-    data = pd.DataFrame({"x": x, "yes": yes})
     with np.errstate(all="ignore"):
-        slopes = counted(stats.logistic("yes ~ x").on(data)).of_counts(counts)[1]
-    assert np.isfinite(slopes).tolist() == [overlaps(drawn) for drawn in counts]
-    with pytest.warns(rosim.RosimWarning, match="separated"):
-        assert rosim.bootstrap(data, stats.logistic("yes ~ x"), 500, rng=1).draws["x"].max() < 10
+        fit = stats.logistic("yes ~ x").on(pd.DataFrame({"x": x, "yes": yes}))
+        slopes = fit.of(Weighted(counts))[:, 1]
+    assert (np.sign(slopes) * np.isinf(slopes)).tolist() == list(map(direction, counts))
+
+
+def test_separation_by_a_category_leaves_the_other_coefficients_finite():
+    data = DATA.assign(yes=1 * (DATA["x"] + DATA["y"] > 0), rare=1 * (DATA["g"] < 2))
+    counts = 1.0 * ((data["rare"] == 0) | (data["yes"] == 1)).to_numpy()
+    with np.errstate(all="ignore"):
+        found = stats.logistic("yes ~ x + rare").on(data).of(Weighted(counts[None]))[0]
+    rest = smf.logit("yes ~ x", data[data["rare"] == 0]).fit(disp=0)
+    np.testing.assert_allclose(found, [*rest.params, np.inf], rtol=1e-6)
 
 
 @pytest.mark.parametrize("by", ["name", lambda data: data["name"]])

@@ -137,13 +137,12 @@ def test_a_wild_predictor_leaves_every_fit_defined(compared):
     assert np.allclose(result.draws, plain.draws)
 
 
-def test_a_ratio_of_ratios_does_not_turn_infinity_into_zero():
+def test_a_ratio_of_ratios_is_zero_where_its_divisor_is_infinite():
     data = DATA.assign(late=DATA.index >= 60, v=1.0)
     data.loc[data.late & (data.g == "b") & (data.index > 63), "v"] = 0
     inner = stats.ratio(stats.mean("v"), "g", ("a", "b"))
-    with pytest.warns(RosimWarning, match="division by zero"):
-        result = bootstrap(data, stats.ratio(inner, "late", (False, True)), 500, rng=1)
-    assert result.draws.min() > 0
+    result = bootstrap(data, stats.ratio(inner, "late", (False, True)), 2000, rng=1)
+    assert (result.draws == 0).mean() == pytest.approx((1 - 2 / N) ** N, abs=0.03)
     assert any(note.startswith("The group late == False and g == 'a'") for note in result.notes)
 
 

@@ -1,5 +1,6 @@
 """An index, samples side by side, and jobs: the right answer, or an error with its cure."""
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,6 +102,13 @@ def test_n_jobs_changes_no_draw():
     assert one.interval() == two.interval()
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_jobs_work_with_a_backend_that_cannot_yield():
+    with joblib.parallel_config(backend="multiprocessing"):
+        draws = bootstrap(FLOW.to_numpy(), np.ptp, 50, n_jobs=2, rng=1).draws
+    assert (draws == bootstrap(FLOW.to_numpy(), np.ptp, 50, rng=1).draws).all()
+
+
 def test_jobs_refuse_a_scheme_that_has_its_own_generator():
     with pytest.raises(ValueError, match="repeat one another"):
         bootstrap(FLOW, np.mean, scheme=lambda x, rng: RNG.choice(x, 100), n_jobs=2)
@@ -115,7 +123,7 @@ def test_a_scheme_of_your_own_sees_the_index_and_its_repeats_upset_nothing():
 
 
 def test_residuals_must_come_from_a_model_with_the_statistics_predictors():
-    with pytest.raises(ValueError, match="uses 'firm', which 'y ~ x' leaves out"):
+    with pytest.raises(ValueError, match="uses 'firm', which the scheme's formula leaves out"):
         bootstrap(FIRMS, stats.ols("y ~ x + firm"), scheme=schemes.Residuals("y ~ x"))
 
 

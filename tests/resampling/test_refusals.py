@@ -65,8 +65,8 @@ CASES = {
     "No row has g == 5.*0.0, 1.0, 2.0": lambda: stats.ratio(MEAN, "g", (0, 5))(DATA),
     "two different values": lambda: stats.ratio(MEAN, "g", (0, 1, 2)),
     "divided by 0": lambda: stats.ratio(stats.mean("g"), "g", (1, 0))(DATA),
-    "group x == 0: An sd needs": lambda: stats.difference(stats.sd("g"), "x", (0, 1))(DATA),
-    "'one' has the same value": lambda: stats.correlation("x", "one")(DATA),
+    "too small. An sd needs": lambda: stats.difference(stats.sd("g"), "x", (0, 1))(DATA),
+    "constant has no correlation": lambda: stats.correlation("x", "one")(DATA),
     "term one is constant": lambda: stats.ols("income ~ x + one")(DATA),
     r"term I\(2 \* x\) is constant, or follows": lambda: stats.ols("income ~ x + I(2 * x)")(DATA),
     r"log\(x\) is undefined in 1 ": lambda: stats.ols("income ~ log(x)")(DATA),
@@ -83,7 +83,7 @@ CASES = {
         DATA, stats.ols("x ~ C(g)"), scheme=schemes.Clusters("g")
     ),
     "holds it fixed": lambda: bootstrap(DATA, stats.mean("g"), scheme=schemes.Stratified("g")),
-    "changes only x": lambda: bootstrap(DATA, MEAN, scheme=schemes.Residuals("x ~ g")),
+    "changes only 'x'": lambda: bootstrap(DATA, MEAN, scheme=schemes.Residuals("x ~ g")),
     "needs yes or no": lambda: bootstrap(
         DATA, stats.logistic("yes ~ x"), scheme=schemes.Residuals("yes ~ x")
     ),

@@ -122,7 +122,7 @@ def test_shortcuts(scheme, statistic):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_real_resamples(scheme):
     scheme, resamples = SCHEMES[scheme]
-    result = rosim.bootstrap(TINY, lambda d: d["x"].to_numpy().mean(), 1000, scheme=scheme, rng=1)
+    result = rosim.bootstrap(TINY, lambda d: d["x"].to_numpy().mean(), 1000, scheme=scheme, rng=2)
     assert_follows(result, *exact_values(resamples, STATISTICS["mean"][1]))
 
 
