@@ -14,6 +14,9 @@ def bars(monkeypatch):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
 
     class bar(tqdm.tqdm):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options, disable=False)
+
         def close(self):
             if not self.disable:
                 drawn.append((self.desc, self.initial, self.n, self.total))

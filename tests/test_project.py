@@ -55,7 +55,9 @@ def test_imports_run_one_way():
     ("files", "banned"),
     [
         ("schemes/*.py", ("rosim.stats", "rosim.resampling")),
-        ("arrangements.py", ("rosim.stats", "rosim.resampling")),
+        ("batches.py", ("rosim.stats", "rosim.schemes", "rosim.resampling")),
+        ("dense.py", ("rosim.stats", "rosim.resampling")),
+        ("peaks.py", ("rosim.stats", "rosim.resampling")),
         ("nulls.py", ("rosim.stats", "rosim.resampling")),
         ("stats/*.py", ("rosim.schemes", "rosim.nulls", "rosim.resampling")),
         ("resampling/intervals.py", ("rosim.schemes", "rosim.stats")),

@@ -55,9 +55,10 @@ def hypothesis_test(
     if alternative is not None:
         check_choice(alternative, "alternative", ("two-sided", "greater", "less"))
     data = _as_typed(as_sample(data))
-    if isinstance(null, Null) and isinstance(statistic, Comparison):
-        sides = statistic.sides(data)  # A third group may differ in any way, so it stays out.
-        data = data if sides.all() else take(data, sides != 0)
+    compared = statistic
+    while isinstance(null, Null) and isinstance(compared, Comparison):
+        data = take(data, compared.sides(data))  # A third group may differ, so it stays out.
+        compared = compared.inner
     scheme = as_scheme(null, "null", "nulls.Shuffle('group') or nulls.FlipSigns('gain')")
     plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):

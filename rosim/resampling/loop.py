@@ -67,11 +67,12 @@ def _quietly(job: Callable, argument: Any) -> Any:
 
 
 def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable:
-    from joblib import Parallel, delayed, parallel
+    import joblib
 
-    can_yield = parallel.get_active_backend()[0].supports_return_generator
-    jobs = Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
-    return jobs(map(delayed(partial(_quietly, job)), inputs))
+    can_yield = joblib.parallel.get_active_backend()[0].supports_return_generator
+    parallel = joblib.Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
+    job = joblib.wrap_non_picklable_objects(partial(_quietly, job))
+    return parallel((job, [each], {}) for each in inputs)
 
 
 def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator:

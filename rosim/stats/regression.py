@@ -172,10 +172,11 @@ class logistic(Regression):
                 is_undefined = is_singular[:, None]
             step = np.where(is_undefined, 0, step)
             fit = fit + step
-            if np.abs(step).max() < 1e-5:
+            is_moving = np.abs(step).max(axis=1, keepdims=True) > 1e-5
+            if not is_moving.any():
                 break
-        last_move = self.basis.coefficients(step) * self.sizes
-        b = np.where(np.abs(last_move) > 1e-3, last_move * np.inf, self.basis.coefficients(fit))
+        move = self.basis.coefficients(step) * self.sizes * is_moving  # in log odds
+        b = np.where(np.abs(move) > 1e-3, move * np.inf, self.basis.coefficients(fit))
         return np.where(is_undefined, np.nan, b)
 
 

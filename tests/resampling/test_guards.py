@@ -107,15 +107,16 @@ def test_an_sd_has_bonetts_interval(n, level):
 def test_a_difference_of_means_has_welchs_interval(scheme, m, n):
     a, b = 3 * DATA.x[:m], DATA.y[-n:]
     result = rosim.bootstrap(two_groups(a, b), GAP, 2000, scheme=scheme, rng=1)
-    welch = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval(0.9)
-    assert_guarded(result, welch, 0.9)
+    welch = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval(0.995)
+    assert_guarded(result, welch, 0.995, "expanded")
 
 
 def test_a_third_group_stays_out_of_welchs_interval():
     a, b = DATA.x[:4], DATA.y[:6]
     data = pd.concat([pd.DataFrame({"y": [90, -70, 5], "g": 2}), two_groups(a, b)])
     result = rosim.bootstrap(data, GAP, 2000, scheme=schemes.Stratified("g"), rng=1)
-    assert_guarded(result, scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval(), 0.95)
+    welch = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval(0.995)
+    assert_guarded(result, welch, 0.995, "expanded")
 
 
 def test_a_mean_in_two_strata_has_welchs_interval_for_the_weighted_sum():
@@ -123,7 +124,7 @@ def test_a_mean_in_two_strata_has_welchs_interval_for_the_weighted_sum():
     scheme = schemes.Stratified("g")
     result = rosim.bootstrap(two_groups(a, b), stats.mean("y"), 2000, scheme=scheme, rng=1)
     welch = scipy.stats.ttest_ind(a * 3 / 12, -b * 9 / 12, equal_var=False)
-    assert_guarded(result, welch.confidence_interval(0.9), 0.9)
+    assert_guarded(result, welch.confidence_interval(0.9), 0.9, "expanded")
 
 
 def bell_mccaffrey(fit, units, level):

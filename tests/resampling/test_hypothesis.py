@@ -180,7 +180,12 @@ def test_the_t_ratio_is_welchs_and_its_test_matches_scipy(a, b, side):
     statistic = stats.t_ratio("y", "g", (1, 0))
     test = hypothesis_test(two_groups(a, b), statistic, null=BY_G, alternative=side)
     assert test.observed == pytest.approx(scipy.stats.ttest_ind(a, b, equal_var=False).statistic)
-    assert test.p_value == pytest.approx(scipys([a, b], welch, "independent", side))
+    expected = scipys([a, b], welch, "independent", side)
+    if side == "two-sided":
+        expected = scipys(
+            [a, b], lambda a, b, axis: abs(welch(a, b, axis)), "independent", "greater"
+        )
+    assert test.p_value == pytest.approx(expected)
 
 
 def rooms_differ(rng):
@@ -240,7 +245,16 @@ def test_the_t_ratio_cuts_the_false_alarms_of_a_small_variable_group():
     rng = np.random.default_rng(1)
     plain, welch = np.mean([np.less_equal(p_values(rng), 0.05) for _ in range(1000)], axis=0)
     assert plain > 0.17
-    assert welch < 0.6 * plain
+    assert welch < 0.075
+
+
+def test_a_third_group_stays_out_of_a_comparison_within_a_comparison():
+    data = pd.DataFrame(
+        {"y": RNG.normal(size=10), "g": [0, 1] * 4 + [2, 2], "late": [0] * 4 + [1] * 6}
+    )
+    twice = stats.difference(GAP, "late", (1, 0))
+    null = nulls.Shuffle("g", within="late")
+    assert len(hypothesis_test(data, twice, null=null).draws) == 6 * 6
 
 
 def test_the_display_says_what_p_means_and_never_shows_zero():

@@ -110,6 +110,10 @@ def test_every_formula_gives_what_another_library_gives_for_the_real_data_sets(s
     batch = scheme.on(TABLE).draw(np.random.default_rng(1), 7)
     last = list(batch.data_sets(TABLE))[-1]
     for statistic, theirs in zip(STATISTICS, THEIRS, strict=True):
+        if scheme in NULLS[:3] and getattr(statistic, "by", None) == "kind":
+            continue  # A test leaves the third group out before it shuffles.
+        if scheme is NULLS[2] and getattr(statistic, "absorb", None):
+            continue  # It refuses to shuffle the absorbed groups.
         found = statistic.on(TABLE).of(batch)[-1]
         np.testing.assert_allclose(found, np.ravel(theirs(last)), 1e-7, err_msg=statistic.label)
 
