@@ -113,32 +113,6 @@ def as_numbers(data: Any) -> Array:
     >>> as_numbers([True, False, True])
     array([1., 0., 1.])
     """
-    array = _finite_numbers(data)
-    if _are_huge_integers(array) and int(array.max()) - int(array.min()) < 2**32:
-        raise ValueError(
-            f"{subject(data)} whole numbers too large for their differences to survive "
-            f"as floats. Subtract {int(array.min())} from them first."
-        )
-    return array.astype(float, copy=False)
-
-
-def as_centred(data: Any) -> Array:
-    """The same, less a middling value, so that the spread of huge numbers keeps its digits."""
-    array = _finite_numbers(data)
-    if _are_huge_integers(array):
-        array = array - array.min()
-    array = array.astype(float, copy=False)
-    array = array - middling(array)
-    spread = max(-array.min(), array.max())
-    if spread and not 1e-140 < spread < 1e140:
-        raise ValueError(
-            f"{subject(data)} a spread of about {spread:.0e}, whose square does not fit in a "
-            "float. Change the units, or work with logarithms."
-        )
-    return array
-
-
-def _finite_numbers(data: Any) -> Array:
     values = get_column(as_data(data), None)
     if values.ndim != 1:
         raise ValueError(f"Expected one column of numbers, but the shape is {values.shape}.")
@@ -149,11 +123,27 @@ def _finite_numbers(data: Any) -> Array:
         array = _numbers_among_objects(pd.Series(values))
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         check_complete(pd.Series(array, name=getattr(values, "name", None)))
+    if array.dtype.kind in "iu" and abs(array).max() > 2**53 and np.ptp(array) < 2**32:
+        raise ValueError(
+            f"{subject(data)} whole numbers too large for their differences to survive "
+            f"as floats. Subtract {int(array.min())} from them first."
+        )
+    return array.astype(float, copy=False)
+
+
+def as_centred(column: Any) -> Array:
+    """The same, less a middling value, so that the spread of huge numbers keeps its digits."""
+    if str(column.dtype).lower() == "int64" and len(column):
+        column = column - column.min()
+    array = as_numbers(column)
+    array = array - middling(array)
+    spread = max(-array.min(), array.max())
+    if spread and not 1e-140 < spread < 1e140:
+        raise ValueError(
+            f"{subject(column)} a spread of about {spread:.0e}, whose square does not fit in a "
+            "float. Change the units, or work with logarithms."
+        )
     return array
-
-
-def _are_huge_integers(array: np.ndarray) -> bool:
-    return array.dtype.kind in "iu" and max(-int(array.min()), int(array.max())) > 2**53
 
 
 def middling(x: np.ndarray) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rosim._base import Rng, Seed, as_count, as_rng
-from rosim.resampling.jackknife import check_lone_unit
+from rosim.resampling.jackknife import check_lone_unit, jackknife
 from rosim.resampling.loop import drop_undefined, repeat
 from rosim.resampling.plan import as_sample, as_scheme, prepare
 from rosim.resampling.result import Result
@@ -54,7 +54,14 @@ def bootstrap(
     draws = repeat(draw_some, width, n_sims, plan, rng)
 
     # A resample in which the statistic does not exist is left out, with a warning.
-    if plan.design.strata or np.isnan(draws.values).any():
+    values, undefined = draws.values, ""
+    if np.isnan(values).any() or plan.design.strata:
         check_lone_unit(draws, plan)
-    values, undefined = drop_undefined(draws, plan)
-    return Result(plan.statistic, values, plan, n_sims, undefined, rng.integers(2**63))
+        values, undefined = drop_undefined(draws, plan)
+
+    # Some intervals and notes leave out each unit in turn. That can wait, but a function of the
+    # user's may mean something else by then, as a lambda that is made in a loop does.
+    left_out = None
+    if plan.statistic.is_function and not plan.design.has_model:
+        left_out = jackknife(plan)
+    return Result(plan.statistic, values, plan, n_sims, undefined, left_out, rng.integers(2**63))

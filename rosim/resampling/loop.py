@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from rosim._base.progress import progress
 from rosim.resampling.plan import Plan
 from rosim.schemes import Rows
 from rosim.stats.base import Undefined
-from rosim.stats.function import quietly
 
 BATCH = 2**17
 """Numbers in a temporary array: enough to hide Python's overhead, few enough for the cache."""
@@ -56,14 +55,9 @@ def run(job: Callable, inputs: Iterable, n_draws: int, size: int, plan: Plan) ->
         batches = _in_processes(job, inputs, plan)
     elif size < n_draws and not plan.builds_data_sets:
         batches = _in_threads(job, inputs, plan)
-    with quietly():
+    with np.errstate(all="ignore"):  # Undefined draws are reported once, later.
         batches = progress(batches, n_draws, "resampling", size)
         return collect(batches, len(plan.statistic.estimate), n_draws)
-
-
-def _quietly(job: Callable, argument: Any) -> Any:
-    with quietly():
-        return job(argument)
 
 
 def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable:
@@ -71,7 +65,7 @@ def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable:
 
     can_yield = joblib.parallel.get_active_backend()[0].supports_return_generator
     parallel = joblib.Parallel(plan.n_jobs, return_as="generator" if can_yield else "list")
-    job = joblib.wrap_non_picklable_objects(partial(_quietly, job))
+    job = joblib.wrap_non_picklable_objects(job)
     return parallel((job, [each], {}) for each in inputs)
 
 
@@ -119,7 +113,7 @@ def collect(batches: Iterable, n_values: int, n_draws: int) -> Draws:
 
 
 def drop_undefined(draws: Draws, plan: Plan) -> tuple[np.ndarray, str]:
-    """The draws that exist, infinite ones included, and a warning's words if some do not."""
+    """The draws that exist, infinite ones included, and the words of a warning on the others."""
     is_undefined = np.isnan(draws.values).any(axis=0)
     if not is_undefined.any():
         return draws.values, ""

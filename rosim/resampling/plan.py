@@ -15,7 +15,6 @@ from rosim._base import (
     listed,
     state_of,
     warn_of_reseeding,
-    without_labels,
 )
 from rosim.batches import Batch, Design
 from rosim.dense import Dense
@@ -23,7 +22,7 @@ from rosim.nulls import Null, Shuffle
 from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
-from rosim.stats.function import Function
+from rosim.stats.function import Function, quietly
 
 
 @dataclass(eq=False)
@@ -39,26 +38,23 @@ class Plan:
     def __post_init__(self) -> None:
         statistic, design = self.statistic, self.design
         self.builds_data_sets = not _is_described(statistic, self.scheme, design)
-        self.width = max(len(self.data), statistic.width)
+        self.width = statistic.width or len(self.data)
         """About how many numbers one draw holds at a time."""
         if self.builds_data_sets:
             self.width = max(2 * len(self.data), self.data.size // 8)
-        elif statistic.from_totals and design.adds_up_units:
-            self.width = design.n_units * len(statistic.estimate)
+        elif statistic.from_totals and design.units and design.adds_up_units:
+            self.width = design.units.n * len(statistic.estimate)
+        n_jobs = self.n_jobs
+        if n_jobs is None and "joblib" in sys.modules:  # As in scikit-learn, joblib may say.
+            n_jobs = sys.modules["joblib"].effective_n_jobs(None)
+        self.uses_processes = self.builds_data_sets and n_jobs not in (None, 1)
 
     def statistic_of(self, batch: Batch) -> Any:
         """The statistic of each of a batch's data sets: by its formula, or else one at a time."""
         if self.builds_data_sets:
-            return [self.statistic.value(each) for each in batch.data_sets(self.data)]
+            with quietly():
+                return [self.statistic.value(each) for each in batch.data_sets(self.data)]
         return self.statistic.of(batch)
-
-    @property
-    def uses_processes(self) -> bool:
-        """As in scikit-learn, None means one job unless `joblib.parallel_config` says otherwise."""
-        n_jobs = self.n_jobs
-        if n_jobs is None and "joblib" in sys.modules:
-            n_jobs = sys.modules["joblib"].effective_n_jobs(None)
-        return self.builds_data_sets and n_jobs not in (None, 1)
 
 
 def as_sample(data: Any) -> Data:
@@ -110,7 +106,6 @@ def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int
         data = settle_labels(data, worked, design)
     else:
         _check_columns(worked, scheme, design)
-        data = without_labels(data)
     plan = Plan(data, worked, scheme, design, n_jobs)
     if plan.builds_data_sets:
         _check_building(plan)
@@ -121,9 +116,9 @@ def _is_described(statistic: Statistic, scheme: Scheme, design: Design) -> bool:
     """Whether the scheme's batches can give the formula its weights and its terms' values."""
     if statistic.needs_data_sets or isinstance(scheme, OwnScheme):
         return False
-    absorbed = getattr(statistic.innermost, "absorb", None)
-    if absorbed in design.renumbered and not design.adds_up_units:
-        return False  # Copies of a cluster then differ, so each needs a level of its own.
+    if design.renumbered and not design.adds_up_units:
+        # Copies of a cluster then differ, so if it is absorbed each needs a level of its own.
+        return getattr(statistic.innermost, "absorb", None) not in design.renumbered
     changed = design.changed
     if changed is None:
         return True

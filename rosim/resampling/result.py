@@ -37,16 +37,11 @@ class Result(Outcome):
     _n_sims: int
     _undefined: str
     """What to say of the draws that were undefined, if any were."""
+    _known_left_out: Any
     _seed: Any
     """For the new resamples of the studentized interval."""
     _source: "Result | None" = None
     """The result that this one was made from by `apply`."""
-
-    def __post_init__(self) -> None:
-        # The jackknife can wait, but a function of the user's may mean something else by then,
-        # as a lambda that is made in a loop does.
-        if self._plan.statistic.is_function and not self._plan.design.has_model:
-            self._left_out  # noqa: B018
 
     @property
     def estimate(self) -> Any:
@@ -231,7 +226,8 @@ class Result(Outcome):
     def _left_out(self) -> np.ndarray:
         if self._source:
             return self._statistic.of_columns(self._source._left_out)
-        return jackknife(self._plan)
+        known = self._known_left_out
+        return jackknife(self._plan) if known is None else known
 
     @cached_property
     def _t_values(self) -> tuple:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base import Array, Data, Rng, as_rng, has_labels
+from rosim._base import Array, Data, Rng, as_rng, has_labels, without_labels
 from rosim.batches import Weighted, count
 from rosim.resampling.jackknife import LeftOut
 from rosim.resampling.loop import collect, repeat
@@ -12,6 +12,7 @@ from rosim.resampling.plan import Plan
 from rosim.resampling.relabel import gives_estimate
 from rosim.schemes import Clusters, Rows
 from rosim.stats.base import Undefined
+from rosim.stats.function import quietly
 
 MOST_OUTER, INNER = 2000, 50
 """An inner bootstrap makes INNER resamples of each of at most MOST_OUTER resamples."""
@@ -52,7 +53,8 @@ def _by_inner_bootstrap(plan: Plan, n_sims: int, rng: Rng, se: Array) -> Array:
             "estimate. If it reads a variable that has changed, ask for the interval straight "
             "after bootstrap. If it draws random numbers, use another method."
         )
-    if design.strata and has_labels(plan.data):
+    data = plan.data if statistic.is_function else without_labels(plan.data)
+    if design.strata and has_labels(data):
         raise ValueError(
             "For the studentized interval within groups, your function cannot read the index. "
             "Make it a column with data.reset_index(), and read that column."
@@ -77,7 +79,8 @@ def _by_inner_bootstrap(plan: Plan, n_sims: int, rng: Rng, se: Array) -> Array:
         return _t(value - statistic.estimate, own_se, se)
 
     def draw(rng: Rng, k: int) -> list:
-        return [t_of(resample, rng) for resample in design.draw(rng, k).data_sets(plan.data)]
+        with quietly():
+            return [t_of(resample, rng) for resample in design.draw(rng, k).data_sets(data)]
 
     return repeat(draw, INNER * plan.width, n_sims, plan, rng).values
 

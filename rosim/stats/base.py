@@ -71,7 +71,7 @@ class Undefined(NamedTuple):
 class Statistic:
     """A statistic from `rosim.stats`. Call it on data like any other function."""
 
-    convert = staticmethod(as_numbers)
+    convert: Any = staticmethod(as_numbers)
     """What checks each of its columns, and gives their numbers."""
     is_function = False
     """Whether a function of the user's is called, of which nothing is known."""
@@ -80,7 +80,7 @@ class Statistic:
     from_totals = False
     """Whether the formula uses its weights only to add terms up."""
     width = 0
-    """Numbers that the formula holds for each data set, if that is more than one for each row."""
+    """Numbers that the formula holds for each data set, unless that is one for each row."""
     is_smooth = True
     """Whether a small change in the data changes it little, as a jackknife needs."""
     guard = ""

@@ -73,10 +73,10 @@ class chi_square(Statistic):
 
     def settle(self, a: Array, b: Array) -> None:
         self.n_a, self.n_b = a.max() + 1, b.max() + 1
-        self.width = self.n_a * self.n_b
+        self.width = max(len(a), self.n_a * self.n_b)
 
     def formula(self, w: Weights, a: Array, b: Array) -> Array:
-        observed = group_totals(a * self.n_b + b, w.counts, self.width)
+        observed = group_totals(a * self.n_b + b, w.counts, self.n_a * self.n_b)
         observed = observed.reshape(-1, self.n_a, self.n_b)
         of_rows = observed.sum(axis=2, keepdims=True)
         of_columns = observed.sum(axis=1, keepdims=True)
