@@ -28,6 +28,14 @@ def test_examples_run(page, printed, capsys):
     assert printed in capsys.readouterr().out
 
 
+def test_the_first_analysis_gives_the_numbers_of_its_sentence():
+    names = {}
+    for code in blocks(ROOT / "docs/walkthrough.md", "python"):
+        exec(code, names)
+    result = names["result"]
+    assert [round(number) for number in (result.estimate, *result.interval())] == [12, 5, 18]
+
+
 def test_links_lead_to_files():
     links = [
         (page, target)
