@@ -21,8 +21,8 @@ N_SIMS = 2000
 PARTS = {
     "grid": (GRID, 800),
     "hard": (HARD, 5000),
-    "designs": (DESIGNS, 2000),
-    "functions": (FUNCTIONS, 800),
+    "designs": (DESIGNS, 1000),
+    "functions": (FUNCTIONS, 400),
 }
 
 
