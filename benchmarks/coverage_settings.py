@@ -21,6 +21,8 @@ class Setting(NamedTuple):
     scheme: Any = schemes.Rows()
     in_scipy: Callable[..., Any] | None = None
     """The same statistic, as a function of the columns and an axis."""
+    effort: int = 1
+    """Multiplies the number of samples, where a coverage must be known more closely."""
 
 
 def slope(x, y, axis):
@@ -102,8 +104,12 @@ HARD = {
         0,
         schemes.Stratified("rare"),
     ),
-    "23 lognormal values against 470": Setting(partial(lognormal_groups, 470), DIFFERENCE, 0),
-    "23 lognormal values against 1,664": Setting(partial(lognormal_groups, 1664), DIFFERENCE, 0),
+    "23 lognormal values against 470": Setting(
+        partial(lognormal_groups, 470), DIFFERENCE, 0, effort=4
+    ),
+    "23 lognormal values against 1,664": Setting(
+        partial(lognormal_groups, 1664), DIFFERENCE, 0, effort=4
+    ),
     "The mean of 500 lognormal values, σ = 1.5": lognormal_mean(500, 1.5),
     "The mean of 501 lognormal values, σ = 1.5": lognormal_mean(501, 1.5),
     "The mean of 500 lognormal values, σ = 2": lognormal_mean(500, 2),

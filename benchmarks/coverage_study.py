@@ -20,7 +20,7 @@ import rosim
 N_SIMS = 2000
 PARTS = {
     "grid": (GRID, 800),
-    "hard": (HARD, 5000),
+    "hard": (HARD, 1500),
     "designs": (DESIGNS, 1000),
     "functions": (FUNCTIONS, 400),
 }
@@ -61,7 +61,7 @@ def study(setting, repeats, seed):
     """A row for each method, with its score and width relative to BCa's."""
     samples, draws = np.random.default_rng([2029, *seed]).spawn(2)
     found, estimates, is_noted = [], [], []
-    for _ in range(repeats):
+    for _ in range(repeats * setting.effort):
         data = setting.sample(samples)
         result = rosim.bootstrap(data, setting.statistic, N_SIMS, scheme=setting.scheme, rng=draws)
         found.append(limits_from(setting, data, result, draws))
@@ -106,7 +106,7 @@ def main():
             name: study(setting, repeats, seed=[list(PARTS).index(part), i])
             for i, (name, setting) in enumerate(settings.items())
         }
-        print(f"{part}: {repeats:,} samples in each setting")
+        print(f"{part}: {repeats:,} samples in each setting, times its effort")
         show(pd.concat(tables))
         if part == "grid":
             summarise_grid(pd.concat(tables))

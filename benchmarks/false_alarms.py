@@ -1,6 +1,6 @@
 """How often does a test at the 5% level reject a true null, and how often a false one?
 
-uv run benchmarks/false_alarms.py [--repeats 3000]
+uv run benchmarks/false_alarms.py [--repeats 2000]
 """
 
 import argparse
@@ -13,7 +13,7 @@ import pandas as pd
 import rosim
 from rosim import nulls, stats
 
-N_SIMS = 399  # With the data's own, 2.5% of the draws is a whole number.
+N_SIMS = 399  # With the data's own draw, each 2.5% tail holds a whole number of them.
 
 
 def correlated(n, r, is_unequal, effect, rng):
@@ -114,7 +114,7 @@ def rejections(sample, effect, tests, repeats, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3000, help="a quarter as many for the power")
+    parser.add_argument("--repeats", type=int, default=2000, help="a quarter as many for the power")
     repeats = parser.parse_args().repeats
     warnings.simplefilter("ignore")
     print("| Setting | Test | False alarms | Effect | Power |\n|---|---|---|---|---|")
