@@ -102,7 +102,7 @@ class Groups:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.first_rows = self.order[self.starts]
 
-    def members(self) -> list[Array]:
+    def members(self) -> list:
         """The row numbers of each group."""
         return np.split(self.order, self.starts[1:])
 

@@ -96,7 +96,7 @@ class Side:
     def _work_out(self, data: pd.DataFrame) -> list[Term]:
         table = {name: self._column(data, name) for name in sorted(self.columns, key=str)}
         plain = {name: np.asarray(x, float) for name, x in table.items() if x.dtype.kind in "bf"}
-        plain["1"] = np.ones(len(data))
+        plain["1"] = np.broadcast_to(1.0, len(data))
         if not all(str(part) in plain for part in self.sources):
             return self._evaluate(pd.DataFrame(table, copy=False), data)
         names = ["Intercept" if part == "1" else str(part) for part in self.sources]
@@ -145,7 +145,8 @@ class Side:
             if holds_numbers_as_text(values):
                 raise ValueError(f"{text_problem(values)} If they are labels, write C({name}).")
             if pd.api.types.infer_dtype(values) not in ("string", "categorical"):
-                return as_numbers(values).astype(bool if values.dtype.kind == "b" else float)
+                numbers = as_numbers(values)
+                return numbers > 0 if values.dtype.kind == "b" else numbers
         check_complete(values)
         if values.dtype.kind in "iuf":  # C() makes the categories; other terms need the numbers.
             return values.to_numpy(float if values.dtype.kind == "f" else np.int64)

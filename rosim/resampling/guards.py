@@ -12,7 +12,7 @@ import numpy as np
 
 from rosim._base import Array
 from rosim._base.least_squares import Basis
-from rosim.batches import Design, Groups
+from rosim.batches import Design
 from rosim.resampling.facts import Facts
 from rosim.resampling.intervals import OUTWARDS, allowance, normal_points, t_points
 from rosim.resampling.plan import Plan
@@ -46,12 +46,12 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
         return None
     name = "Bell and McCaffrey's t interval"
     if statistic.guard == "least squares":
-        se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design)
+        se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design.units)
         return Guard(name, partial(student, statistic, se, freedom), False)
     if statistic.sign and design.units:  # The difference is the second of two coefficients.
         sides = statistic.terms[0].values
         basis = Basis([abs(sides), sides / 2], ["level", "gap"])
-        se, freedom = bell_mccaffrey(basis, x - x[0], design)
+        se, freedom = bell_mccaffrey(basis, x - x[0], design.units)
         return Guard(name, partial(student, statistic, se[1:], freedom[1:]), True)
     if statistic.guard == "mean" and (statistic.sign or design.strata):
         limits = partial(student, statistic, *welch(statistic, design))
@@ -80,27 +80,33 @@ def welch(statistic: Any, design: Design) -> tuple:
     return np.sqrt(total), 1 / np.nansum((variances / total) ** 2 / (n - 1), keepdims=True)
 
 
-def bell_mccaffrey(basis: Basis, y: Array, design: Design) -> tuple:
+def bell_mccaffrey(basis: Basis, y: Array, units: Any) -> tuple:
     """Each coefficient's CR2 se, which for single rows is HC2, and its degrees of freedom.
 
     The formulas are Imbens and Kolesár's (2016). `q` is an orthonormal basis of the predictors.
     """
-    units = design.units or Groups(design.unit_of_row)
     q, shares = basis.z.T / np.sqrt(len(y)), basis.shares()
-    for size in np.unique(units.sizes):  # Multiply each unit's shares by (I - qq') ** -1/2.
+    # Multiply each unit's shares by (I - qq') ** -1/2.
+    if units is None:
+        shares *= _stretch(np.vecdot(q, q))[:, None]
+    for size in set(units.sizes) if units else ():
         rows = units.order[units.starts[units.sizes == size, None] + np.arange(size)]
         u, s, _ = np.linalg.svd(q[rows], full_matrices=False)
-        stretch = np.where(s * s < 1 - 1e-9, (1 - s * s) ** -0.5, 0) - 1
-        shares[rows] += (u * stretch[:, None]) @ (u.mT @ shares[rows])
-
-    se = np.linalg.norm(units.totals(shares.T * basis.residuals(y)), axis=1)
+        shares[rows] += u * (_stretch(s * s) - 1)[:, None] @ (u.mT @ shares[rows])
+    totals: Any = units.totals if units else np.asarray
+    se = np.linalg.norm(totals(shares.T * basis.residuals(y)), axis=1)
     freedom = []
     for share in shares.T:  # The variance is a quadratic form, with the matrix diag(d) - b'b.
-        d, b = units.totals(share**2), units.totals(q.T * share)
+        d, b = totals(share**2), totals(q.T * share)
         taken = np.vecdot(b.T, b.T)
         trace_of_square = d @ (d - 2 * taken) + np.sum((b @ b.T) ** 2)
         freedom.append((d - taken).sum() ** 2 / trace_of_square)
     return se, np.array(freedom)
+
+
+def _stretch(leverage: Array) -> Array:
+    """What makes up for a residual's shrinking. One that is always 0 can tell nothing."""
+    return np.where(leverage < 1 - 1e-9, (1 - leverage) ** -0.5, 0)
 
 
 def bonett(x: Array, level: float) -> Array:

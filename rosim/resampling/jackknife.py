@@ -62,9 +62,9 @@ def _groups(design: Design, most: int) -> tuple[Array, int]:
     """
     if design.n_units <= most:
         return design.unit_of_row, design.n_units
-    place = design.unit_of_row
+    unit = design.unit_of_row
     starts = np.random.default_rng(0).integers(most, size=1 + design.n_units // most)
-    return (place + starts[place // most]) % most, most
+    return (unit + starts[unit // most]) % most, most
 
 
 def pulls(left_out: Array, strata: Array | None) -> Array:

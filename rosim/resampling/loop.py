@@ -75,7 +75,7 @@ def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator:
     # stops returning it to the system. Without this line, page faults can triple the time.
     np.empty(16_000_000, dtype=np.uint8)
     n_cores, blas = _machine()
-    most = np.clip(2_000_000 // len(plan.data), 2, 8)  # Every thread holds its own arrays.
+    most = np.clip(2_500_000 // max(len(plan.data), plan.width), 1, 8)  # Each holds its own arrays.
     asked = max(plan.n_jobs or 0, 0)
     threads = ThreadPoolExecutor(min(n_cores, asked or most))
     try:

@@ -72,7 +72,7 @@ class Result(Outcome):
         facts = self._facts
         is_smooth = self._plan.statistic.is_smooth
         looks_at_pulls = is_smooth and not facts.is_share and not facts.design.has_model
-        about: dict[str, list[str]] = {}
+        about: dict = {}
         for i, name in enumerate(self._statistic.row_names):
             for note in notes.on_value(self._sorted[i], self._pulls(i) if looks_at_pulls else 0):
                 about.setdefault(note, []).append(str(name))

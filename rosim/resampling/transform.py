@@ -43,15 +43,16 @@ class Transform(Function):
             each = [self.value(self._old.labelled(column)) for column in values.T]
         return collect([each], len(self.estimate), len(each)).values
 
-    def limits(self, old: Array) -> dict[int, Array]:
+    def limits(self, old: Array) -> dict:
         """The limits of each new value that only rises, or only falls, with one of the old."""
         new = self.of_columns(old)
         # A limit can lie beyond the draws, where the function may turn back or be undefined.
         both_new = np.hstack([self.draws, new])
-        found: dict[int, Array] = {}
+        found = {}
         for values in np.hstack([self._old_draws, old]):
             ordered = both_new[:, np.argsort(values)]
             rises = (ordered[:, 1:] >= ordered[:, :-1]).all(axis=1)
             falls = (ordered[:, 1:] <= ordered[:, :-1]).all(axis=1)
-            found |= {int(i): np.sort(new[i]) for i in np.flatnonzero(rises != falls)}
+            for i in np.flatnonzero(rises != falls):
+                found[i] = np.sort(new[i])
         return found

@@ -43,7 +43,7 @@ class Weights:
 class Totals:
     """Weights that are never listed, since the batch has a quicker way to add terms up."""
 
-    add_up: Callable[[list[Array]], Any]
+    add_up: Callable
     mask: Array
 
     def only(self, mask: Array) -> "Totals":
@@ -159,7 +159,7 @@ class Statistic:
         except ValueError:
             return Undefined()
 
-    def groups(self, terms: list[Term]) -> dict[str, Any]:
+    def groups(self, terms: list[Term]) -> dict:
         """The name and the mask of each group that it compares. Otherwise, of all the rows."""
         return {"": True}
 

@@ -96,7 +96,7 @@ class Comparison(Statistic):
             values.append(value)
         return self.combine(*values)
 
-    def groups(self, terms: list[Term]) -> dict[str, Any]:
+    def groups(self, terms: list[Term]) -> dict:
         found = {}
         for side, group in zip((1, -1), self.pair, strict=True):
             for inner_name, mask in self.inner.groups(terms[1:]).items():

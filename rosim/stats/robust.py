@@ -31,8 +31,7 @@ class RobustRatio(Statistic):
         m, (p, n) = tested.sum(), fit.basis.z.shape
         if m >= units.n - 1:
             raise ValueError(f"{units.n} clusters are too few to test {term}. Get more.")
-        absorbed = Groups(fit.terms[1].values)
-        if fit.absorb is not None and not absorbed.agree_on(units.codes):
+        if fit.absorb is not None and not Groups(fit.terms[1].values).agree_on(units.codes):
             raise ValueError(
                 f"With absorb={fit.absorb!r}, each group's residuals must share a sign. Write "
                 f"clusters={fit.absorb!r} in the null, or put C({fit.absorb}) in the formula."
