@@ -13,6 +13,11 @@ SOURCES = {
         "acs12",
         {name: name for name in ["income", "employment", "hrs_work", "age", "gender", "edu"]},
     ),
+    "admissions": (
+        "datasets",
+        "UCBAdmissions",
+        {"Dept": "department", "Gender": "gender", "Admit": "outcome", "Freq": "count"},
+    ),
     "arbuthnot": ("HistData", "Arbuthnot", {"Year": "year", "Males": "boys", "Females": "girls"}),
     "cars": ("datasets", "cars", {"speed": "speed", "dist": "distance"}),
     "chile": (
@@ -42,6 +47,7 @@ SOURCES = {
         "EuStockMarkets",
         {name: name for name in ["DAX", "SMI", "CAC", "FTSE"]},
     ),
+    "teeth": ("datasets", "ToothGrowth", {"supp": "supplement", "dose": "dose", "len": "length"}),
     "weight_loss": ("Stat2Data", "WeightLossIncentive4", {"Group": "group", "WeightLoss": "loss"}),
 }
 

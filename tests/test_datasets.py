@@ -16,6 +16,7 @@ from rosim import datasets
 
 ROWS = {
     "acs12": 2000,
+    "admissions": 24,
     "arbuthnot": 82,
     "cars": 50,
     "chile": 2700,
@@ -27,6 +28,7 @@ ROWS = {
     "plants": 30,
     "schools": 7185,
     "stocks": 1860,
+    "teeth": 60,
     "weight_loss": 36,
 }
 INVENTED = b"earn,male\n1,0\n2,1\n"
