@@ -60,6 +60,15 @@ def test_the_fourth_sets_numbers_never_change():
     assert digest.hexdigest()[:16] == "850076f0768ee433"
 
 
+def test_the_fifth_sets_numbers_never_change():
+    digest = hashlib.sha256()
+    for k in (1, 3, 5):
+        for name in ["", "s1001", "s1002", "0012345", "Zoë 7"]:
+            for given in rosim.problem_set(5, name).question(k)._problem.given.values():
+                digest.update(np.asarray(given, dtype="<f8").tobytes())
+    assert digest.hexdigest()[:16] == "78d7b9a9202d1f82"
+
+
 def test_a_teachers_set_from_release_0_2_runs_and_is_marked_as_it_was(classroom):
     """That release made the copy and both hand-ins, whose references call `rosim.bootstrap`."""
     folder = Path(__file__).parent / "release_set"

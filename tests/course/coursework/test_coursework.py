@@ -6,6 +6,7 @@ from importlib.resources import files
 import nbformat
 import numpy as np
 import pytest
+import scipy.stats
 from homework import remarks_on
 
 import rosim
@@ -13,6 +14,7 @@ from rosim.cli.assigning import handout
 from rosim.cli.assigning.trial import try_question
 from rosim.cli.kernel import execute
 from rosim.cli.main import main
+from rosim.course.checking import Choice, Function
 from rosim.course.coursework.record import MIME
 from rosim.course.coursework.sets import bundled, bundled_files
 
@@ -59,9 +61,27 @@ SOLUTIONS = {
         "((e := abs(q.weeks.gas - np.polyval(np.polyfit(x := q.weeks.cold, q.weeks.gas, 1), x)))"
         ".mean(), (e / (7 / 8 - (x - x.mean()) ** 2 / (7 * x.var()))).mean())",
     ],
+    5: [
+        "[np.linalg.lstsq(q.houses.assign(one=1)[['pump', 'one', *more]], q.houses.bill)[0][0]"
+        " for more in ([], ['area'])]",
+        "rosim.bootstrap(q.houses, rosim.stats.ols('bill ~ area + pump'), rng=rng)"
+        ".interval().loc['pump']",
+        "'D and B'",
+        "[np.polyfit(each.minutes, each.loss, 1)[0] for _, each in q.loaves.groupby('fan')]",
+        "lambda before, after: tuple(scipy.stats.ttest_rel(after, before))",
+        "(q.new.mean() - q.old.mean()) / np.sqrt(["
+        "((n := len(q.new)) * q.new.var() + (m := len(q.old)) * q.old.var()) / (n + m - 2)"
+        " * (1 / n + 1 / m), q.new.var() / (n - 1) + q.old.var() / (m - 1)])",
+        "'b'",
+    ],
 }
 QUESTIONS = [(number, k + 1) for number in SOLUTIONS for k in range(len(SOLUTIONS[number]))]
 IDS = ["", "s1001", "s1002", "0012345", "Zoë 7"]
+
+
+def task(number, student_id, k):
+    """The kth thing that a set asks, counting each part."""
+    return rosim.problem_set(number, student_id).question(bundled(str(number)).labels[k - 1])
 
 
 def template(number):
@@ -87,17 +107,20 @@ def test_every_bundled_question_has_a_solution():
 @pytest.mark.parametrize(("number", "k"), QUESTIONS)
 def test_a_solution_passes_for_its_own_id_and_no_other(number, k):
     rng = np.random.default_rng([number, k])
-    questions = [rosim.problem_set(number, name).question(k) for name in IDS]
+    questions = [task(number, name, k) for name in IDS]
+    names = {"np": np, "scipy": scipy, "rosim": rosim, "rng": rng}
     for q in questions:
-        answer = eval(SOLUTIONS[number][k - 1], {"np": np, "rosim": rosim, "rng": rng, "q": q})
+        answer = eval(SOLUTIONS[number][k - 1], names | {"q": q})
         assert rosim.check(q, answer)
+        if isinstance(q._problem.exercise, Choice | Function):
+            continue  # These are the same for everyone.
         read = q._problem.exercise.read(answer)
         assert [other for other in questions if other._problem.exercise.passes(read)] == [q]
 
 
 @pytest.mark.parametrize(("number", "k"), QUESTIONS)
 def test_each_mistake_is_named(number, k):
-    q = rosim.problem_set(number, "s1001").question(k)
+    q = task(number, "s1001", k)
     for mistake in q._problem.exercise.mistakes:
         wrong = q._problem.exercise.made_with(mistake)
         rng = np.random.default_rng(1)
@@ -140,7 +163,7 @@ def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
     saved = [cell.source for cell in template(name).cells]
     made = [cell.source for cell in handout.notebook(bundled(name), "", path.name).cells]
     assert saved == made, "Run rosim assign with --out and --force, and then rosim refresh."
-    for k in range(1, len(bundled(name).tasks) + 1):
+    for k in {int(label.rstrip("abc")) for label in bundled(name).labels}:
         named = set(re.findall(rf"`q{k}\.(\w+)`", "\n".join(saved)))
         assert named == set(rosim.problem_set(int(name), "").question(k)._problem.given)
 
