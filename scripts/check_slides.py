@@ -69,17 +69,19 @@ def reuse(path, out):
 
 def report(browser, file, pictures):
     """Print the deck's faults, and return their number."""
-    found = []
+    found, page = [], open_deck(browser, file, SCREENS["16x9"])
     for shape, screen in SCREENS.items():
-        page, slides, shots = open_deck(browser, file, screen), [], []
+        slides, shots = [], []
+        page.set_viewport_size(screen)
+        page.wait_for_function(f"Reveal.getConfig().width === {screen['width']}")
         for index in range(page.evaluate("Reveal.getTotalSlides()")):
             slides.append(measure(page, index))
             found += [f"{shape}, {fault}" for fault in faults_of_size(slides[-1])]
             if pictures:
                 shots.append(page.screenshot(type="jpeg"))
-        page.close()
         for sheet in contact_sheets(shots, file.with_name(f"{file.stem}-{shape}")):
             print(sheet)
+    page.close()
     found += faults_of_words(slides)
     for fault in found:
         print(f"{file.stem}: {fault}")

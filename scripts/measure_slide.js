@@ -4,7 +4,7 @@ async index => {
   const slide = Reveal.getCurrentSlide(), page = slide.querySelector(".page")
   const all = selector => [...page.querySelectorAll(selector)]
   await Promise.all([document.fonts.ready, ...all("img").map(image => image.decode())])
-  await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
+  await new Promise(done => requestAnimationFrame(() => setTimeout(done))) // It has been drawn.
   document.getAnimations().forEach(animation => animation.finish())
 
   const shrunk = Number(page.querySelector(".body").style.zoom || 1)
