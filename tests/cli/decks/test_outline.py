@@ -214,8 +214,6 @@ def test_an_intended_error_is_shown_and_a_lone_style_is_not():
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_chapter_shows_its_question_and_every_guess(path):
-    if path.name.startswith("15"):
-        pytest.xfail("Chapter 15 has no opening slide.")
     cells = nbformat.read(path, as_version=4).cells
     found = outline(*cells)
     assert found[1].kind == "marked"
