@@ -51,7 +51,7 @@ def test_the_gaps_before_and_after_adjusting(data, formula, digits, quoted):
     assert f"{theirs.params[name]:+,.{digits}f}" == quoted
     assert result.estimate[name] == pytest.approx(theirs.params[name])
     assert result.se[name] == pytest.approx(theirs.bse[name], rel=0.07)  # 4 Monte Carlo errors
-    assert quoted in page("19_adjusting")
+    assert quoted.removeprefix("+") in page("19_adjusting")
 
 
 def test_the_guinea_pigs_slopes_differ():

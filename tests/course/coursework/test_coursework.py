@@ -162,7 +162,10 @@ def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
     (path,) = files("rosim.notebooks").glob(f"coursework/{name}_*.ipynb")
     saved = [cell.source for cell in template(name).cells]
     made = [cell.source for cell in handout.notebook(bundled(name), "", path.name).cells]
-    assert saved == made, "Run rosim assign with --out and --force, and then rosim refresh."
+    made = [
+        re.sub(r"question\('(\w+)'\)", r'question("\1")', text) for text in made
+    ]  # as ruff does
+    assert saved == made, "Run rosim assign with --out and --force, ruff format and rosim refresh."
     for k in {int(label.rstrip("abc")) for label in bundled(name).labels}:
         named = set(re.findall(rf"`q{k}\.(\w+)`", "\n".join(saved)))
         assert named == set(rosim.problem_set(int(name), "").question(k)._problem.given)
