@@ -41,7 +41,8 @@ def are_certain(names: Series, x: Series, rows: Series) -> bool:
 
 
 def _holds_groups(column: Series) -> bool:
-    return 2 * column.nunique() <= column.count()
+    top = column.head(100_000)  # So many rows tell, and a million would take long.
+    return 2 * top.nunique() <= top.count()
 
 
 def _row_names(first: Series, columns: list) -> Series:
@@ -57,6 +58,8 @@ def _row_names(first: Series, columns: list) -> Series:
 def _by_name(names: Series, x: Series, is_edge: Series, groups: list) -> Series:
     """The rows that are called summaries, where their place or their number bears that out."""
     known = summary_names(names)
+    if not known:
+        return is_edge & False
     sure = names.isin(filterfalse(is_ordinary, known))
     at_end = _at_an_end(names.isin(known), is_edge)
     reaches_end = names.isin(names[at_end])
