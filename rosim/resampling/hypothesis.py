@@ -71,7 +71,7 @@ def hypothesis_test(
         return plan.statistic_of(by_chance)
 
     design = plan.design
-    is_listed = design.log_count < math.log(n_sims + 0.5)
+    is_listed = bool(design.log_count < math.log(n_sims + 0.5))
     draws = _every_draw(plan) if is_listed else repeat(draw, plan.width, n_sims, plan, rng)
     values, undefined = drop_undefined(draws, plan)
 

@@ -329,3 +329,9 @@ def test_a_table_of_counts_is_not_taken_for_four_cases():
     cases = eval(str(caught.value).split("first: ")[1].split(". ")[0], {"data": data})
     exact = scipy.stats.chi2_contingency([[30, 10], [12, 28]], correction=False).statistic
     assert stats.chi_square("g", "y")(cases) == pytest.approx(exact)
+
+
+def test_an_exact_flip_of_signs_is_shown_as_exact():
+    test = hypothesis_test([1, 2, 4, 8], np.mean, null=nulls.FlipSigns())
+    assert test.is_exact is True
+    assert "All 16 flips of 4 signs; two-sided, exact" in repr(test)
