@@ -50,6 +50,9 @@ def batch_size(width: int, n_draws: int, plan: Plan) -> int:
 
 def run(job: Callable, inputs: Iterable, n_draws: int, size: int, plan: Plan) -> Draws:
     """The `size` draws that the job makes from each input, in order, on the plan's cores."""
+    # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones and
+    # stops returning it to the system. Without this line, page faults can triple the time.
+    np.empty(2_000_000)
     batches: Iterable = map(job, inputs)
     if plan.uses_processes:
         batches = _in_processes(job, inputs, plan)
@@ -71,9 +74,6 @@ def _in_processes(job: Callable, inputs: Iterable, plan: Plan) -> Iterable:
 
 def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator:
     """NumPy releases Python's lock, so threads are enough for a formula."""
-    # Once it has freed one large block, Linux's allocator reuses the memory of smaller ones and
-    # stops returning it to the system. Without this line, page faults can triple the time.
-    np.empty(16_000_000, dtype=np.uint8)
     n_cores, blas = _machine()
     most = np.clip(2_500_000 // max(len(plan.data), plan.width), 1, 8)  # Each holds its own arrays.
     asked = max(plan.n_jobs or 0, 0)

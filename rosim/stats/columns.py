@@ -27,7 +27,7 @@ class mean(Statistic):
     def settle(self, x: Array) -> None:
         # In floats, 0.1 + 0.1 + 0.1 over 3 is not 0.1. Measuring from the value nearest 0 keeps
         # the mean of equal values exact, and that of zeros too.
-        self.origin = np.clip(0, x.min(), x.max())
+        self.origin = min(max(0, x.min()), x.max())
 
     def formula(self, w: Weights, x: Array) -> Array:
         n, total = w.count_and_total(x - self.origin if self.origin else x)

@@ -52,6 +52,7 @@ class Function(Statistic):
         if self.label in ("mean", "median", "std") and data.size == len(data):
             ours: Any = {"mean": mean, "median": median, "std": sd}[self.label]()
             ours.label, ours.ddof = self.label, 0  # NumPy divides by n.
+            ours.value = self.function  # One data set at a time, NumPy is the quicker.
             return ours.on(data)
         if isinstance(data, pd.DataFrame) and data.shape[1] > 1:
             raise ValueError(
