@@ -1,14 +1,13 @@
 """An exercise that asks for a bootstrap interval, by whichever method the learner prefers."""
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
-from rosim import Result, bootstrap, schemes, stats
+from rosim import Result, bootstrap, schemes
 from rosim.course.checking.kinds import SEED, Mistake, Numbers, Summary
 
 METHODS = ("guarded", "percentile", "expanded", "basic", "normal", "se", "bca", "studentized")
@@ -17,9 +16,8 @@ METHODS = ("guarded", "percentile", "expanded", "basic", "normal", "se", "bca", 
 Z = 4
 """Standard errors allowed at each end. With only two numbers to test, it is less than for draws."""
 
-SMOOTH = stats.mean, stats.sd, stats.correlation, stats.ols
-MOST_NESTED = 2000
-"""The resamples behind a studentized interval, unless the statistic is one of those."""
+N_ROUGH = 2500
+"""Enough resamples to show that most wrong answers are no studentized interval, which is slow."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,8 @@ class Interval(Numbers):
     name: Any = None
     level: float = 0.95
     n: int = 10_000
-    n_reference: int = 0
-    """The number of resamples that stand for the truth. By default, four times `n`."""
+    n_reference: int = 20_000
+    """The number of resamples that stand for the truth."""
     methods: Sequence[str] = METHODS
     size = 2
 
@@ -56,13 +54,14 @@ class Interval(Numbers):
         return [*self.mistakes, *mistakes]
 
     @cached_property
-    def reference(self) -> Result:
-        return self._resample(self.n_reference or 4 * self.n, SEED)
+    def _reference(self) -> Callable[[int], Result]:
+        """The truth, from so many resamples."""
+        return cache(lambda n: self._resample(n, SEED))
 
     def made_with(self, mistake: Mistake) -> Any:
         other = super().made_with(mistake)
-        if set(mistake.changes) == {"level"}:
-            vars(other)["reference"] = self.reference
+        if set(mistake.changes) <= {"level", "name"}:
+            vars(other)["_reference"] = self._reference
         return other
 
     def answer(self, rng: np.random.Generator) -> Any:
@@ -72,44 +71,45 @@ class Interval(Numbers):
 
     def distance(self, summary: Summary) -> float:
         """0 or infinity. A slow method is tried only if no earlier one fits."""
-        return 0 if any(self._fits(summary["numbers"], m) for m in self.methods) else np.inf
+        for method in self.methods:
+            sizes = [N_ROUGH, self.n_reference] if method == "studentized" else [self.n_reference]
+            if all(self._fits(summary["numbers"], method, n) for n in sizes):
+                return 0
+        return np.inf
 
-    def _fits(self, ends: list[float], method: str) -> bool:
+    def _fits(self, ends: list[float], method: str, n_truth: int) -> bool:
         """Whether both ends lie between the method's ends at a lower and at a higher level.
 
         Chance moves the share of draws beyond an end. The root of a small share of n draws has a
         standard error of 1 / (2 √n), whatever their ties and skew.
         """
-        sizes = np.array([self.n, len(self.reference.draws)])
-        if method == "studentized" and self._is_nested:
-            sizes = sizes.clip(max=MOST_NESTED)
-        error = np.sqrt(sum(1 / sizes)) / 2
+        truth, n_answer = self._reference(n_truth), self.n
+        if method == "studentized":
+            if np.isnan(self._ends(truth, self.level, method)).all():
+                return False
+            n_used = truth._t_values[1].shape[1]
+            if n_used < n_truth:  # An inner bootstrap stops short, and so did the learner's.
+                n_truth, n_answer = n_used, min(n_used, n_answer)
+        error = np.sqrt(1 / n_answer + 1 / n_truth) / 2
         roots = np.sqrt((1 - self.level) / 2) + Z * error * np.array([-1, 1])
         levels = 1 - 2 * roots.clip(0.001, 0.7) ** 2
-        least, most = np.sort([self._ends(self.reference, x, method) for x in levels], axis=0)
+        least, most = np.sort([self._ends(truth, level, method) for level in levels], axis=0)
         slack = 2e-7 * np.abs(ends) + 1e-12
         return all((least - slack <= ends) & (ends <= most + slack))
-
-    @property
-    def _is_nested(self) -> bool:
-        each = getattr(self.statistic, "inner", self.statistic)  # in a comparison of two groups
-        has_formula = each is np.mean or isinstance(each, SMOOTH)
-        return not (has_formula and isinstance(self.scheme, schemes.Rows | schemes.Clusters))
 
     def _resample(self, n: int, rng: Any) -> Result:
         return bootstrap(self.data, self.statistic, n, scheme=self.scheme, rng=rng)
 
     def _ends(self, result: Result, level: float, method: str) -> np.ndarray:
         """NaN if the method does not exist for these data."""
+        names = list(result._statistic.row_names)
+        if len(names) > 1 and self.name not in names:
+            raise ValueError(f"Give Interval one of these as name=: {names}.")
+        row = names.index(self.name) if len(names) > 1 else 0
         try:
-            with warnings.catch_warnings(action="ignore"):
-                table = result.to_frame(level, "normal" if method == "se" else method)
+            ends = result._limits(level, "normal" if method == "se" else method)[0][row]
         except ValueError:
             if method not in ("bca", "studentized"):
                 raise
             return np.full(2, np.nan)
-        if len(table) > 1 and self.name not in table.index:
-            raise ValueError(f"Give Interval one of these as name=: {list(table.index)}.")
-        estimate, _, low, high = table.loc[self.name] if len(table) > 1 else table.iloc[0]
-        shift = estimate - (low + high) / 2 if method == "se" else 0
-        return np.array([low, high]) + shift
+        return ends + result._sorted[row].bias if method == "se" else ends
