@@ -12,9 +12,9 @@ from rosim.cli.assigning.trial import try_question
 from rosim.cli.marking.replacing import write_keeping
 from rosim.course.coursework.sets import load
 
-OTHER_EDITION = (
-    "Warning: the old copy gave other numbers, or asked for other answers. If you handed it out, "
-    "you need the set's file as it was then too: rosim mark takes a --set for each version."
+OLD_COPY = (
+    "If you handed that out, and have since changed the numbers or the answers asked for, you need "
+    "the set's file as it was then too: rosim mark takes a --set for each version."
 )
 
 
@@ -29,13 +29,10 @@ def run(args: Namespace) -> int:
     with chdir(problem_set.folder):
         code, names = excerpt.student_code(problem_set, source)
         content = nbformat.writes(handout.notebook(problem_set, code, out.name)) + "\n"
-        edition = excerpt.edition(problem_set)
     if problem_set.is_bundled:  # A spare copy would become part of the course.
         write_whole(out, content)
-    else:
-        old = write_keeping(out, content.encode())
-        if old and edition.encode() not in old.read_bytes():
-            print(OTHER_EDITION)
+    elif write_keeping(out, content.encode()):
+        print(OLD_COPY)
     print(f"Hand out {out}. It is for {'practice' if problem_set.practice else 'marks'}.")
     if names and not problem_set.practice:
         print(f"Students can read these functions and values of yours: {', '.join(names)}.")

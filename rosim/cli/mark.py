@@ -8,7 +8,7 @@ from rosim._base.files import check_out, write_whole
 from rosim.cli.marking import feedback, sheet, written_marks
 from rosim.cli.marking.handins import hand_ins
 from rosim.cli.marking.mark import choose_attempts, mark_notebook
-from rosim.cli.marking.replacing import REPLACED, write_keeping
+from rosim.cli.marking.replacing import write_keeping
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.roster import Roster
 from rosim.course.coursework.sets import ProblemSet, load
@@ -47,11 +47,8 @@ def run(args: Namespace) -> int:
     if n := sum(x.mark is None for result in results for x in result.essays if x.out_of):
         print(f"Written answers with no mark yet: {n}. Mark them in {written}, and add --force.")
     if roster:
-        kept = write_keeping(out, roster.content())
-        if kept and args.roster.resolve() != out.resolve() and REPLACED not in args.roster.parts:
-            print(
-                f'If you changed marks in it, mark again with --roster "{kept}" to carry them over.'
-            )
+        if kept := write_keeping(out, roster.content()):
+            print(f'Marks that you changed in it are carried over with --roster "{kept}".')
         print(f"Import {out} into the gradebook.")
     for line in roster_notes + _notes(results):
         print(sheet.printable(line))
@@ -64,19 +61,11 @@ def _destinations(args: Namespace) -> tuple[Path, Path, Path]:
     out = args.out or Path(f"marks{suffix}")
     details = out.with_name(f"{out.stem}-details.csv") if args.roster else out
     written = out.with_name(f"{out.stem}-written.csv")
-    if args.roster and out.is_file() and not args.force:
-        raise ValueError(
-            f"{out} exists. Add --force to mark again: the old file is kept in {REPLACED}. "
-            f'To carry over marks that you changed in it, also give --roster "{out}".'
-        )
     for path in (out, details):
         check_out(path, args.force, [suffix, ".csv", ".txt", ""])
     check_out(written, force=True)
-    if args.feedback and not args.feedback.exists():
-        check_out(args.feedback, args.force)
-    elif args.feedback:
-        for path in (args.feedback / "class.html", *args.feedback.glob(feedback.STUDENTS_PAGES)):
-            check_out(path, args.force)
+    if pages := args.feedback:
+        check_out(pages / "class.html" if pages.exists() else pages, args.force)
     return out, details, written
 
 

@@ -43,11 +43,8 @@ def run(args: Namespace) -> int:
         return 0
     if not path.is_file():
         raise ValueError(f"{path} is not in this folder. Give the name that your notebook has now.")
-    try:
-        parse_notebook(path.read_bytes())  # What the marker would refuse.
-    except ValueError as error:
-        raise ValueError(f"{path} is {error}.") from None
     saved = load(path)
+    parse_notebook(path.read_bytes())  # What the marker would refuse.
     try:
         results = _fresh_results(saved, path.absolute().parent.resolve())
     except RunFailed as error:

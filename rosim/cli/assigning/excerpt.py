@@ -3,7 +3,6 @@
 import ast
 import base64
 import dis
-import hashlib
 import inspect
 import tempfile
 import zlib
@@ -15,7 +14,7 @@ import pandas as pd
 
 from rosim.cli.marking.written import asked
 from rosim.course.checking import Choice, Function
-from rosim.course.coursework.questions import Problem, problems
+from rosim.course.coursework.questions import problems
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled_files, from_source
 
 MAX_PACKED = 2_000_000
@@ -24,7 +23,7 @@ from numpy import inf, nan
 from rosim.course.checking import Choice as _Choice, Function as _Function
 from rosim.course.coursework.sets import ProblemSet as _Set, form as _form
 _set = _Set('', name={own.name!r}, term={own.term!r}, practice={own.practice!r})
-_set.asks = {asks!r}  # {edition}"""
+_set.asks = {asks!r}"""
 
 
 def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
@@ -38,22 +37,13 @@ def student_code(own: ProblemSet, source: str) -> tuple[str, list[str]]:
     if not own.practice:
         _refuse_leaks(own, shown, needed, statements)
     asks = {"forms": [x.form for x in exercises], "names": own.names, "written": asked(own)}
-    opening = OPENING.format(own=own, asks=asks, edition=edition(own))
-    code = "\n".join([opening, *map(_packed, own.files), *kept])
+    code = "\n".join([OPENING.format(own=own, asks=asks), *map(_packed, own.files), *kept])
     _confirm(own, code)
     return code, shown
 
 
-def edition(own: ProblemSet) -> str:
-    """A label that changes with the numbers that students get, or the answers asked of them."""
-    forms = [problem.exercise.form for problem in problems(own)]
-    digest = hashlib.sha256(repr([forms, own.names, _digests(own)]).encode())
-    return f"Edition {digest.hexdigest()[:8]}"
-
-
 def _digests(own: ProblemSet) -> list[str]:
-    ids = ["", *(f"s{i}" for i in range(20))]
-    return [Problem(own, k + 1, name).digest for k in range(len(own.tasks)) for name in ids]
+    return [problem.digest for i in range(20) for problem in problems(own, f"s{i}")]
 
 
 def _packed(name: str) -> str:

@@ -24,7 +24,7 @@ def try_question(own: ProblemSet, number: int, n_ids: int) -> tuple[str, list[st
             exercises.append(exercise)
             answers.append(exercise.read(solution(q, rng) if solution else exercise.answer(rng)))
             fails.append(not exercise.passes(answers[-1]))
-            wrong = [exercise.made_with(mistake).answer(rng) for mistake in exercise.likely]
+            wrong = [other.answer(rng) for _, other in exercise.mistaken]
             mistaken.append([exercise.passes(exercise.read(answer)) for answer in wrong])
     if len({exercise.form for exercise in exercises}) > 1:
         raise ValueError(f"Question {label} must ask every student for as many numbers or draws.")
@@ -35,7 +35,8 @@ def try_question(own: ProblemSet, number: int, n_ids: int) -> tuple[str, list[st
     )
     warnings = [
         f'The mistake "{mistake.message}" passes for {share:.0%} of IDs. The sample or the number '
-        "of draws is too small to tell it from the right answer, or it matters little here."
+        "of draws is too small to tell it from the right answer, or it matters little here. Give "
+        "more data, or ask for more draws. For an Interval, you can also name fewer methods=."
         for mistake, share in zip(exercise.likely, shares, strict=False)
         if share > MOST_ERRORS
     ]

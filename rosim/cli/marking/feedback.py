@@ -14,7 +14,6 @@ from rosim.cli.marking.replacing import write_keeping
 from rosim.cli.marking.results import Marks, Note, worded
 from rosim.cli.markup import markdown, tex_script
 
-STUDENTS_PAGES = "students/for-*.html"
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("pages")),
     autoescape=True,
@@ -26,7 +25,7 @@ TEMPLATES.filters.update(markdown=cache(markdown), g="{:g}".format, worded=worde
 def write(folder: Path, results: list[Marks], notes: list[str]) -> None:
     """Write the pages, in place of those of an earlier marking."""
     (folder / "students").mkdir(parents=True, exist_ok=True)
-    stale = set(folder.glob(STUDENTS_PAGES))
+    stale = set(folder.glob("students/for-*.html"))
     by_student = defaultdict(list)
     for result in results:
         if result.counts and (result.problem_set or result.key):

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from rosim.cli.marking.replacing import REPLACED
-from rosim.cli.marking.saved import MAX_BYTES, parse_notebook
+from rosim.cli.marking.saved import MAX_BYTES, Notebook, parse_notebook
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
 CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")
 BLACKBOARD_ATTEMPT = re.compile(r".*_attempt_[-\d]{19}(?=_)")  # ann_attempt_2027-01-05-10-00-00
 
-Found: TypeAlias = Iterator[tuple[str, dict[str, Any] | str]]
+Found: TypeAlias = Iterator[tuple[str, Notebook | str]]
 """Each file's name, with its notebook or the reason why there is none."""
 
 
@@ -29,27 +29,25 @@ def hand_ins(place: Path, ours: set[Path]) -> Found:
 
 
 def _in_folder(folder: Path, prefix: str, ours: set[Path]) -> Found:
-    entries = _wanted(sorted(os.listdir(folder)))
+    entries = sorted(_wanted(os.listdir(folder)))
     if prefix and not entries:
         yield prefix.removesuffix("/"), "an empty folder"
     for entry in entries:
         path, name = folder / entry, prefix + entry
         if entry == REPLACED or Path(os.path.realpath(path)) in ours:
             continue
-        if path.is_dir() and path.is_symlink():
-            yield name, "a link to a folder, which is not followed: copy the folder itself here"
-        elif path.is_dir() and os.access(path, os.R_OK | os.X_OK):
-            yield from _in_folder(path, f"{name}/", ours)
-        elif path.is_file():
+        if path.is_file():
             yield from _in_file(partial(path.open, "rb"), name, 0)
+        elif path.is_dir() and not path.is_symlink():
+            yield from _in_folder(path, f"{name}/", ours)
         else:
-            yield name, "not a file that can be read"
+            yield name, "a link to a folder or to no file: copy the work itself here"
 
 
 def _in_zip(file: Path | IO[bytes], prefix: str, depth: int) -> Found:
     limit = MAX_UNPACKED if depth == 1 else MAX_INNER_ZIP
     with zipfile.ZipFile(file) as archive:
-        wanted = set(_wanted(archive.namelist()))
+        wanted = _wanted(archive.namelist())
         members = [m for m in archive.infolist() if m.filename in wanted and not m.is_dir()]
         if sum(member.file_size for member in members) > limit:
             raise ValueError(f"the zip unpacks to more than {limit // 10**6:,} MB: unpack it")
@@ -69,10 +67,8 @@ def _in_file(opener: Callable[[], Any], name: str, depth: int) -> Found:
                 yield from _in_zip(_unpacked(file) if depth else file, f"{name}/", depth + 1)
             else:
                 yield name, "a zip within too many others: unpack it"
-    except ValueError as error:
-        yield name, str(error) if re.search(r"(?i)\.ipynb|\.zip$", name) else "not a notebook"
     except Exception as error:  # Each way of packing, or locking, a zip fails in a way of its own.
-        yield name, f"cannot be read: {getattr(error, 'strerror', None) or error}"
+        yield name, str(error)
 
 
 def _unpacked(member: IO[bytes]) -> IO[bytes]:
@@ -83,7 +79,7 @@ def _unpacked(member: IO[bytes]) -> IO[bytes]:
     return io.BytesIO(content)
 
 
-def _wanted(names: list[str]) -> list[str]:
+def _wanted(names: list[str]) -> set[str]:
     """Without clutter, or the receipt that Blackboard puts beside the files of an attempt."""
     receipts = {f"{found[0]}.txt" for found in map(BLACKBOARD_ATTEMPT.match, names) if found}
-    return [name for name in names if name not in receipts and not CLUTTER.search(name)]
+    return {name for name in names if not CLUTTER.search(name)} - receipts

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rosim.cli.marking import written
 from rosim.cli.marking.results import Marks, Note, Score
-from rosim.cli.marking.saved import Work, is_summary, read_work, typed_id
+from rosim.cli.marking.saved import Notebook, Work, read_work, typed_id
 from rosim.course.checking import Verdict
 from rosim.course.coursework.questions import Problem
 from rosim.course.coursework.sets import ProblemSet, blaming, bundled, bundled_files
@@ -35,7 +35,7 @@ class Merit(NamedTuple):
     n_written: int
 
 
-def mark_notebook(notebook: dict[str, Any] | str, named: Sequence[ProblemSet] = ()) -> Marks:
+def mark_notebook(notebook: Notebook | str, named: Sequence[ProblemSet] = ()) -> Marks:
     """Judge the last answer to each question, all against the one ID that the notebook chose.
 
     Of several versions of its set, the first that fits it best is used. In place of a notebook
@@ -55,7 +55,8 @@ def mark_notebook(notebook: dict[str, Any] | str, named: Sequence[ProblemSet] = 
         return Marks({Note.OTHER_SET: f"{owner.set} {owner.term}".strip()[:80]}, owner.id)
     _, result = min((_mark_by(one, work) for one in versions), key=lambda pair: pair[0])
     if used := result.problem_set:
-        result.essays = written.essays(used, owner.written, notebook)
+        asked = owner.written if owner.forms else written.asked(used)
+        result.essays = written.essays(used, asked, notebook)
         if (used.names, used.total) != (versions[0].names, versions[0].total):
             result.notes[Note.OTHER_QUESTIONS] = f"{used.total:g}: {', '.join(used.names)}"
     return result
@@ -108,7 +109,7 @@ def _judge(problem: Problem, work: Work) -> Verdict | Note:
         return Note.UNANSWERED
     if record.key != work.owner.key:
         return Note.OTHER_ID
-    if not (is_summary(record.answer) and problem.exercise.could_have_read(record.answer)):
+    if not problem.exercise.could_have_read(record.answer):
         return Note.DAMAGED_ANSWER
     return problem.exercise.judge(record.answer)
 
@@ -122,6 +123,6 @@ def _fits(problem: Problem, work: Work) -> bool:
         return True
     what, draws = problem.exercise.form
     place = slice(problem.number - 1, problem.number)  # It is empty if the question is new.
-    if owner.names and owner.names[place] != problem.problem_set.names[place]:
+    if owner.names[place] != problem.problem_set.names[place]:
         return False
     return any(asked == what and its_draws >= draws for asked, its_draws in owner.forms[place])

@@ -20,6 +20,10 @@ HEADINGS = [
     # Moodle's in another language.
     r".+[:：]\s*{}\s*[(（].+[)）]",
 ]
+NOT_SCALED = (
+    "The gradebook has it out of {}. The marks are not scaled, and any written questions join "
+    "their total once you mark one."
+)
 KEPT = (
     "The feedback says that a kept mark counts. To take ours for one student, empty their cell in "
     "the roster. --replace takes ours for all, and so undoes your own adjustments."
@@ -74,7 +78,7 @@ class Roster(Sheet):
             elif row[0] or key:
                 lines.append(f"{unmarked.get(key, 'Handed in nothing under their ID')}: {who}")
         if limits and [self._plain(limits[0])] != totals:
-            lines.append(f"The gradebook has it out of {limits[0]}, and the marks are not scaled.")
+            lines.append(NOT_SCALED.format(limits[0]))
         if any(Note.ADJUSTED in result.notes for result in marked):
             lines.append(KEPT)
         return lines + [

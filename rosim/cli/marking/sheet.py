@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
+import pandas as pd
+
 from rosim.cli.marking.results import Marks, worded
 from rosim.tables.text import decode, first_lines, separator
 
@@ -43,10 +45,10 @@ class Sheet:
         }
         filled = [sum(map(bool, row)) for row in self.rows]
         top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-        self.header = self.rows[top]
+        self.header, *rows = self.rows[top:]  # Any title above it is shorter.
         if lost := set(columns) - set(self.header):
             raise ValueError(f"{path} has lost its column {min(lost)!r}. Put that back.")
-        self.body = [row for row in self.rows[top + 1 :] if "".join(row).strip()]
+        self.body = [row for row in rows if "".join(row).strip()]
         width = len(self.header)
         for row in self.body:
             if any(row[width:]):
@@ -65,16 +67,14 @@ def table(results: list[Marks]) -> bytes:
     questions = {name: None for row in sorted(rows, key=len)[::-1] for name in row}
     written = ["written"] if any(r.total != r.checked for r in results) else []
     columns = ["file", "id", "set", *questions, *written, "total", "remarks"]
-    writer = csv.DictWriter(text := io.StringIO(), columns, extrasaction="ignore")
-    writer.writeheader()
     for result, row in zip(results, rows, strict=True):
         remarks = as_text("; ".join(worded(result.notes)))
         row.update(file=as_text(result.file), id=as_text(result.key), remarks=remarks)
         if own := result.problem_set:
             row.update(set=own.name, total=f"{result.total:g}")
             row.update(written=f"{result.total - result.checked:g}")
-        writer.writerow(row)
-    return text.getvalue().encode("utf-8-sig")
+    text = pd.DataFrame(rows, columns=columns).to_csv(index=False, lineterminator="\r\n")
+    return text.encode("utf-8-sig")
 
 
 def as_text(text: str) -> str:

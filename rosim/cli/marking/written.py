@@ -1,11 +1,10 @@
 """Written questions: their cells in the student's copy, and finding the answers again."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from rosim.cli.marking.results import Essay
-from rosim.cli.marking.saved import dicts, joined
+from rosim.cli.marking.saved import Notebook, source_of
 from rosim.course.coursework.sets import ProblemSet
 
 PLACEHOLDER = "*Double-click here and write two or three sentences.*"
@@ -26,12 +25,12 @@ def asked(problem_set: ProblemSet) -> list[tuple[str, str]]:
     return [(task.title, task.wording) for task in problem_set.essays]
 
 
-def essays(own: ProblemSet, questions: Any, notebook: dict[str, Any]) -> list[Essay]:
+def essays(own: ProblemSet, questions: Any, notebook: Notebook) -> list[Essay]:
     """The answers to the `questions` that a copy asked, with the marks that the set gives them.
 
     A question is known by its title or, if that was reworded and none was added, by its place.
     """
-    found = answers(asked(own) if questions is None else questions, notebook)
+    found = answers(questions, notebook)
     titles = [essay.title for essay in found]
     for k, task in enumerate(own.essays):
         if titles.count(task.title) == 1:
@@ -41,7 +40,7 @@ def essays(own: ProblemSet, questions: Any, notebook: dict[str, Any]) -> list[Es
     return found
 
 
-def answers(questions: Sequence[tuple[str, str]], notebook: dict[str, Any]) -> list[Essay]:
+def answers(questions: list[tuple[str, str]], notebook: Notebook) -> list[Essay]:
     """All that we did not write, from each question's cell to the next one's.
 
     Editors rewrite cells' ids, so we go by the heading or the marker, whichever is left.
@@ -49,8 +48,8 @@ def answers(questions: Sequence[tuple[str, str]], notebook: dict[str, Any]) -> l
     found: dict[int, list[str]] = {}
     loose: list[str] = []  # What follows the last check, before any question's cell.
     current = loose
-    for cell in dicts(notebook["cells"]):
-        source = joined(cell.get("source"))
+    for cell in notebook["cells"]:
+        source = source_of(cell)
         signs = [
             (source.split("\n")[0] == f"## {title}", ANSWER_BELOW.format(k + 1) in source)
             for k, (title, _) in enumerate(questions)

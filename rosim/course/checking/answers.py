@@ -1,12 +1,15 @@
 """Turn whatever a learner hands in into numbers."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rosim._base.columns import as_numbers
 from rosim.course.checking.verdict import Status, Verdict
+
+Summary: TypeAlias = dict[str, Any]
+"""All that judging needs of an answer, as plain JSON."""
 
 
 class Unreadable(ValueError):
@@ -17,7 +20,7 @@ class Unreadable(ValueError):
         self.verdict = Verdict(status, message)
 
 
-def read_numbers(answer: Any, wanted: str, sizes: Any = range(1001)) -> dict[str, Any]:
+def read_numbers(answer: Any, wanted: str, sizes: Any = range(1001)) -> Summary:
     """The numbers of an answer, with their names if it is a Series. A record holds up to 1,000."""
     numbers = as_answer(answer, wanted).tolist()
     if len(numbers) not in sizes:
@@ -51,7 +54,7 @@ def as_answer(answer: Any, wanted: str) -> np.ndarray:
         raise refuse("you gave rows of different lengths. Reduce each to one number.") from None
     if array.ndim > 1:
         shape = " by ".join(f"{size:,}" for size in array.shape)
-        raise refuse(f"you gave a {shape} table. Pick one column, or summarise each row.")
+        raise refuse(f"you gave a {shape} table. Pick one column or row, or summarise each row.")
     if array.size == 0:
         raise refuse("your answer is empty.")
     if array.dtype.kind == "f" and not np.isfinite(array).all():

@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rosim._base import Array
+from rosim.course.checking.answers import Summary
+
 Z = 4.6
 """Standard errors allowed. One test in 200,000 strays further, and a check makes up to 35."""
 
@@ -14,7 +17,7 @@ PER_10_000 = np.r_[_TAIL, 1000:9001:500, 10_000 - _TAIL[::-1]]
 """The quantiles that are compared. They are part of the coursework record's format."""
 
 
-def outline(draws: np.ndarray) -> dict[str, Any]:
+def outline(draws: Array) -> Summary:
     """Up to 35 of the draws, from least to greatest, and how many draws lie below each.
 
     >>> outline(np.array([5.0, 7.0, 7.0]))
@@ -30,24 +33,20 @@ def outline(draws: np.ndarray) -> dict[str, Any]:
     }
 
 
-def is_outline(shape: dict[str, Any]) -> bool:
-    """Whether some draws have this outline. One with values left out could pass for anything."""
-    values, below, up_to = (np.array(shape[name], float) for name in ("values", "below", "up_to"))
-    n = shape["n"]
-    if not len(values) == len(below) == len(up_to):
+def is_outline(shape: Summary) -> bool:
+    """Whether each quantile has a value. An outline with some left out could pass for anything."""
+    if not len(shape["values"]) == len(shape["below"]) == len(shape["up_to"]):
         return False
-    counts = np.r_[0, np.column_stack([below, up_to]).ravel(), n]
-    ranks = _ranks(n)[:, None]
-    every_rank_held = ((below <= ranks) & (ranks < up_to)).any(axis=1).all()
-    in_order = (values[:-1] < values[1:]).all() and (counts[:-1] <= counts[1:]).all()
-    return bool(every_rank_held and in_order)
+    ranks = _ranks(shape["n"])[:, None]
+    is_held = (shape["below"] <= ranks) & (ranks < shape["up_to"])
+    return is_held.any(axis=1).all()
 
 
-def _ranks(n: int) -> np.ndarray:
+def _ranks(n: int) -> Array:
     return (PER_10_000 * float(n - 1) // 10_000).astype(int)
 
 
-def departures(shape: dict[str, Any], reference: np.ndarray, n: int) -> np.ndarray:
+def departures(shape: Summary, reference: Array, n: int) -> Array:
     """At each value of an outline, its excess of smaller draws in standard errors.
 
     `reference` is sorted. Only shares are compared, so ties, skew and heavy tails need no care.
@@ -64,28 +63,28 @@ def departures(shape: dict[str, Any], reference: np.ndarray, n: int) -> np.ndarr
     return np.where(excess > -lack, excess, lack)
 
 
-def _z(p: np.ndarray, n: int, q: np.ndarray, m: int) -> np.ndarray:
+def _z(p: Array, n: int, q: Array, m: int) -> Array:
     """The signed root of the likelihood ratio for two shares, which holds up near 0 and 1."""
     pooled = (n * p + m * q) / (n + m)
     deviance = 2 * (n * _divergence(p, pooled) + m * _divergence(q, pooled))
     return np.sign(p - q) * np.sqrt(deviance.clip(min=0))
 
 
-def _divergence(p: np.ndarray, q: np.ndarray) -> np.ndarray:
-    p, q = p.clip(1e-12, 1 - 1e-12), q.clip(1e-12, 1 - 1e-12)
+def _divergence(p: Array, q: Array) -> Array:
+    p, q = np.clip([p, q], 1e-12, 1 - 1e-12)
     return p * np.log(p / q) + (1 - p) * np.log((1 - p) / (1 - q))
 
 
 @lru_cache(maxsize=8)
-def _resamples(m: int, size: int, seed: int) -> list[np.ndarray]:
+def _resamples(m: int, size: int, seed: int) -> list[Array]:
     """Every student's reference is resampled alike, and a quantile is quicker on sorted values."""
     rng = np.random.default_rng(seed)
     return [np.sort(rng.integers(m, size=size).astype(np.int32)) for _ in range(500)]
 
 
 def limits(
-    statistic: Callable[[np.ndarray], Any], reference: np.ndarray, n: int, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
+    statistic: Callable[[Array], Any], reference: Array, n: int, seed: int
+) -> tuple[Array, Array]:
     """The range of `statistic` over correct simulations of `n` draws, to `Z` standard errors.
 
     A quarter of the draws has twice the error, so its 1% tails, which a few hundred resamples
@@ -93,7 +92,7 @@ def limits(
     """
     m = len(reference)
     quarter = max(2, round(1 / (1 / n + 1 / m) / 4))
-    centre = np.atleast_1d(np.asarray(statistic(reference), dtype=float))
+    centre = np.array(statistic(reference), float, ndmin=1)
     found = np.array([statistic(reference.take(rows)) for rows in _resamples(m, quarter, seed)])
     margin = Z / 2 * found.std(axis=0)
     low, high = np.quantile(found, [0.01, 0.99], axis=0)

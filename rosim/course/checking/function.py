@@ -49,7 +49,8 @@ class Function(Exercise):
     def describe(self, summary: Summary, right: bool) -> str:
         if right:
             return "Your function agrees with ours on every input that we tried."
-        return f"Your function is wrong for the arguments {self._failures(summary)[0]}."
+        first = self._failures(summary)[0]
+        return f"Your function is wrong for the arguments {first}. Six digits must agree."
 
     def _failures(self, summary: Summary) -> list[str]:
         each = zip(self.inputs, self.calls, summary["calls"], strict=True)

@@ -84,12 +84,11 @@ class Interval(Numbers):
         standard error of 1 / (2 √n), whatever their ties and skew.
         """
         truth, n_answer = self._reference(n_truth), self.n
-        if method == "studentized":
-            if np.isnan(self._ends(truth, self.level, method)).all():
-                return False
-            n_used = truth._t_values[1].shape[1]
-            if n_used < n_truth:  # An inner bootstrap stops short, and so did the learner's.
-                n_truth, n_answer = n_used, min(n_used, n_answer)
+        if np.isnan(self._ends(truth, self.level, method)).all():
+            return False
+        if method == "studentized" and (n_used := truth._t_values[1].shape[1]) < n_truth:
+            # An inner bootstrap stops short of all the resamples, and so did the learner's.
+            n_truth, n_answer = n_used, min(n_used, n_answer)
         error = np.sqrt(1 / n_answer + 1 / n_truth) / 2
         roots = np.sqrt((1 - self.level) / 2) + Z * error * np.array([-1, 1])
         levels = 1 - 2 * roots.clip(0.001, 0.7) ** 2

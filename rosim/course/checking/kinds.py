@@ -12,14 +12,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from rosim._base import Array, Rng
 from rosim._base.digits import short
-from rosim.course.checking.answers import Unreadable, as_answer, names_in, read_numbers
+from rosim.course.checking.answers import Summary, Unreadable, as_answer, names_in, read_numbers
 from rosim.course.checking.compare import Z, departures, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
 from rosim.simulation import Coverage
 
-Simulation: TypeAlias = Callable[[np.random.Generator, int], Any]
-Summary: TypeAlias = dict[str, Any]
+Simulation: TypeAlias = Callable[[Rng, int], Any]
 
 SEED = 0x5EED_0F_C4EC
 """For reference simulations, so that one answer always gets one verdict."""
@@ -55,7 +55,7 @@ class Exercise(ABC):
         return self.mistakes
 
     @abstractmethod
-    def answer(self, rng: np.random.Generator) -> Any:
+    def answer(self, rng: Rng) -> Any:
         """What a learner who does just as the exercise does would hand in."""
 
     @abstractmethod
@@ -79,7 +79,8 @@ class Exercise(ABC):
         return replace(self, mistakes=(), **mistake.changes)
 
     @cached_property
-    def _mistaken(self) -> list[tuple[str, "Exercise"]]:
+    def mistaken(self) -> list[tuple[str, "Exercise"]]:
+        """Each likely mistake's message, and the exercise that it answers."""
         return [(mistake.message, self.made_with(mistake)) for mistake in self.likely]
 
     def passes(self, summary: Summary) -> bool:
@@ -87,7 +88,7 @@ class Exercise(ABC):
 
     def reasons(self, summary: Summary) -> set[str]:
         """Every likely cause that fits a wrong answer. One is named only if it has no rival."""
-        return {message for message, other in self._mistaken if other.distance(summary) <= 1}
+        return {message for message, other in self.mistaken if other.passes(summary)}
 
     def judge(self, summary: Summary) -> Verdict:
         if self.passes(summary):
@@ -109,10 +110,10 @@ class Simulated(Exercise):
     """The number of draws that stand for the truth. By default, ten times `n`."""
 
     @cached_property
-    def reference(self) -> np.ndarray:
+    def reference(self) -> Array:
         return np.sort(self.draw(np.random.default_rng(SEED), self.n_reference or 10 * self.n))
 
-    def draw(self, rng: np.random.Generator, n: int) -> np.ndarray:
+    def draw(self, rng: Rng, n: int) -> Array:
         draws = np.asarray(self.simulate(rng, n), dtype=float)
         if draws.shape != (n,) or not np.isfinite(draws).all():
             raise ValueError(f"simulate(rng, {n}) must return {n} finite numbers in a flat array.")
@@ -127,7 +128,7 @@ class Simulated(Exercise):
 class Draws(Simulated):
     """The answer is at least `n` draws, and their whole distribution is checked."""
 
-    def answer(self, rng: np.random.Generator) -> Any:
+    def answer(self, rng: Rng) -> Any:
         return self.draw(rng, self.n)
 
     def read(self, answer: Any) -> Summary:
@@ -145,7 +146,7 @@ class Draws(Simulated):
 
     def judge(self, summary: Summary) -> Verdict:
         n = summary["n"]
-        if n < self.n and (n < 100 or self.distance(summary) <= 1):
+        if n < self.n:
             given = "One number is" if n == 1 else f"{n:,} draws are"
             return Verdict("too few", f"{given} too few to tell. Hand in {self.n:,} draws.")
         return super().judge(summary)
@@ -156,7 +157,7 @@ class Draws(Simulated):
         if len(summary["values"]) == 1:
             return "All your draws are equal. Does each simulation get fresh random numbers?"
         z = departures(summary, self.reference, self.n)
-        middle = z[np.searchsorted(summary["up_to"], summary["n"] / 2)]
+        middle = z[np.argmax(np.array(summary["up_to"]) >= summary["n"] / 2)]
         low, high = np.flatnonzero(z > CLEAR), np.flatnonzero(z < -CLEAR)
         wide = np.ptp(summary["values"]) >= np.ptp(np.quantile(self.reference, [0.01, 0.99]))
         fault = "have the wrong distribution"
@@ -216,13 +217,13 @@ class Numbers(Exercise):
 class Estimate(Simulated, Numbers):
     """The answer is `statistic` of at least `n` draws: a share, an sd, an interval's two ends."""
 
-    statistic: Callable[[np.ndarray], Any] = np.mean
+    statistic: Callable[[Array], Any] = np.mean
 
     @cached_property
-    def limits(self) -> tuple[np.ndarray, np.ndarray]:
+    def limits(self) -> tuple[Array, Array]:
         return limits(self.statistic, self.reference, self.n, SEED + 1)
 
-    def answer(self, rng: np.random.Generator) -> Any:
+    def answer(self, rng: Rng) -> Any:
         return self.statistic(self.draw(rng, self.n))
 
     def read(self, answer: Any) -> Summary:
@@ -254,14 +255,14 @@ class Exact(Numbers):
         return self.value() if callable(self.value) else self.value
 
     @cached_property
-    def limits(self) -> tuple[np.ndarray, np.ndarray]:
+    def limits(self) -> tuple[Array, Array]:
         values = np.array(self.truth, float, ndmin=1)
         is_whole = [isinstance(x, int | np.integer) for x in np.array(self.truth, object).flat]
         rounding = np.where(is_whole, 0, 0.005 * np.abs(values))
         margin = (rounding if self.within is None else self.within) + 1e-9 + 1e-15 * abs(values)
         return values - margin, values + margin
 
-    def answer(self, rng: np.random.Generator) -> Any:
+    def answer(self, rng: Rng) -> Any:
         return self.truth
 
     def distance(self, summary: Summary) -> float:

@@ -27,11 +27,11 @@ class Record:
     answer: Any = None
     term: str = ""
     numbers: str = ""
-    forms: Any = None
+    forms: Any = ()
     """What the copy asks for, however the set changes later: each exercise's `form`."""
-    names: Any = None
+    names: Any = ()
     """The name of each question's answer in the copy."""
-    written: Any = None
+    written: Any = ()
     """The title and wording of each written question in the copy."""
 
     @classmethod
@@ -49,7 +49,7 @@ class Record:
     def as_output(self, shown: str) -> dict[str, Any]:
         """The record rides in the HTML too, since an editor may drop a type it does not know."""
         fields = asdict(self)
-        if self.forms is None:
+        if not self.forms:
             del fields["forms"], fields["names"], fields["written"]
         hidden = html.escape(json.dumps(fields))
         return {MIME: fields, "text/html": f'<div data-rosim-answer="{hidden}">{shown}</div>'}

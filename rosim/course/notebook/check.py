@@ -11,8 +11,7 @@ from IPython import get_ipython
 from IPython.display import display
 
 from rosim.course.checking import Exercise, Verdict
-from rosim.course.checking.answers import Unreadable
-from rosim.course.checking.kinds import Summary
+from rosim.course.checking.answers import Summary, Unreadable
 from rosim.course.coursework.questions import Problem, check_id, id_key
 from rosim.course.coursework.record import Record
 from rosim.course.coursework.sets import ProblemSet, bundled, bundled_files
@@ -116,10 +115,8 @@ def _assess(exercise: Any, answer: Any, judge: bool = True) -> tuple[Verdict, Su
         summary = exercise.read(answer)
     except Unreadable as problem:
         return problem.verdict, None
-    if judge:
+    if judge or ("n" in summary and summary["n"] < exercise.n):  # "Too few" gives nothing away.
         return exercise.judge(summary), summary
-    if "n" in summary and summary["n"] < exercise.n:
-        return Verdict("too few", f"Hand in {exercise.n:,} draws, not {summary['n']:,}."), summary
     return Verdict("recorded", "It has the right form, and is marked after you hand in."), summary
 
 

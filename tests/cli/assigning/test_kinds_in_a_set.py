@@ -94,7 +94,7 @@ def test_a_shared_file_that_changed_costs_no_mark_and_overwrites_nothing(capsys)
     old = hand_in("s1", MEAN)
     Path("data/rents.csv").write_text("rent\n600\n990\n")
     assign(SHARED)
-    assert "old copy gave" in capsys.readouterr().out
+    assert "--set for each version" in capsys.readouterr().out
     hand_in("s2", MEAN)
     assert [row["total"] for row in mark(SHARED)] == ["", "1"]
     with pytest.raises(ValueError, match="not your teacher's file"):

@@ -28,14 +28,7 @@ def test_a_copy_for_marks_holds_no_reference_and_gives_no_verdict(capsys):
     right, wrong = hand_in("s1", RIGHT), hand_in("s2", ["np.arange(500)", "0"], "By chance.")
     assert verdicts(right) == verdicts(wrong)
     assert all("Recorded" in text for text in verdicts(right))
-    assert readiness(wrong) == (
-        True,
-        [
-            "Problem set week3 for s2.",
-            "Answers recorded: 2.",
-            "Words written for 'Why?': 2.",
-        ],
-    )
+    assert readiness(wrong) == (True, ["Problem set week3 for s2.", "Answers recorded: 2."])
     few, pair = verdicts(hand_in("s3", ["np.arange(50)", "1, 2"]))
     assert "Hand in 500 draws" in few
     assert "wants one number" in pair
@@ -133,10 +126,10 @@ def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(change,
     Path("class.csv").write_text("id\ns1\ns2\n")
     assign(old)
     hand_in("s1", old_answers)
-    assign(old.replace("totl", "total").replace("label", "tag"))
-    assert "old copy gave" not in capsys.readouterr().out
+    assign(old)
+    assert "--set for each version" not in capsys.readouterr().out
     assign(new)
-    assert "old copy gave" in capsys.readouterr().out
+    assert "--set for each version" in capsys.readouterr().out
     hand_in("s2", new_answers)
     full = f"{from_source(new).total:g}"
     assert [row["Week 3"] for row in mark(new, "--roster", "class.csv")] == ["", full]
@@ -205,16 +198,16 @@ def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
 @pytest.mark.parametrize(
     ("answers", "gaps"),
     [
-        (["np.arange(50)", "1"], "'totals'"),
-        ([RIGHT[0], "'7'"], "'added'"),
-        (["...", "1, 2"], "'totals', 'added'"),
+        (["np.arange(50)", "1"], ["totals"]),
+        ([RIGHT[0], "'7'"], ["added"]),
+        (["...", "1, 2"], ["totals", "added"]),
     ],
 )
 def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps):
     assign()
     ready, lines = readiness(hand_in("s1", answers, "By chance."))
     assert not ready
-    assert lines[-1].endswith(f"nothing is earned for {gaps}.")
+    assert re.findall(r"nothing is earned for '(\w+)'", "".join(lines)) == gaps
 
 
 def test_a_notebook_never_names_the_sets_file(capsys):

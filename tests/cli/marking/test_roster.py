@@ -145,7 +145,7 @@ def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, caps
     assert join(roster, "--column", "HW") == 0
     Path("marks.csv").write_bytes(edited)
     assert join(roster, "--column", "HW") == 1
-    assert '--roster "marks.csv"' in capsys.readouterr().err
+    assert "--force" in capsys.readouterr().err
     assert main([*command, "class.csv"]) == 0
     kept = Path("rosim-replaced/marks-1.csv")
     assert f'--roster "{kept}"' in capsys.readouterr().out
@@ -159,6 +159,7 @@ def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, caps
     ("roster", "words"),
     [
         ("name,id,Hw1\nBo,s1001,\n", "the new column 'HW'"),
+        ("Stats 101,,\nname,id,HW\nBo,s1001,\n", "the column 'HW'"),
         ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "out of 10.00"),
         ("id,HW Points Grade <Numeric MaxPoints:4>\n#s1001,\n", "out of 4"),
         ("name,id,HW\nAl,s1001,\nBo,S1001,\n", "2 rows have this ID"),

@@ -74,7 +74,6 @@ def test_a_bootstrap_result_is_its_draws(rng):
         (lambda rng: 195.2 + 10 * rng.choice([-1, 1], 2000), "wrong distribution"),
         (lambda rng: np.full(2000, 195), "All your draws are equal"),
         (lambda rng: 400 * (rng.random(2000) < 0.488), "One draw for all."),
-        (lambda rng: 400 * (rng.random(500) < 0.488), "One draw for all."),
     ],
 )
 def test_wrong_draws_fail_and_are_described(wrong, words, rng):

@@ -95,6 +95,12 @@ def test_a_smooth_statistics_studentized_interval_is_held_to_all_its_resamples(s
     assert not rosim.check(question, result.interval(0.92, "studentized"))
 
 
+def test_a_wrong_interval_needs_no_full_studentized_one():
+    question = Interval(skewed(40), np.mean)
+    assert not rosim.check(question, (0, 9))
+    assert "_t_values" not in vars(question._reference(question.n_reference))
+
+
 def test_a_method_that_does_not_exist_for_the_scheme_is_passed_over():
     x = skewed(20)
     question = Interval(x, np.mean, scheme=lambda x, rng: rng.choice(x, 20), n=500)
