@@ -112,6 +112,11 @@ class FlipSigns(Null):
     def on(self, data: Data) -> Design:
         column = get_term(data, self.column, as_numbers)
         centre = as_real(self.centre, "centre")
+        if centre % 0.5 and np.isin(column.values, (0, 1)).all():
+            raise ValueError(
+                f"Answers of yes and no are not symmetric about {centre:g}. To test a share, give "
+                f"a model as the null: null=lambda data, rng: rng.random(len(data)) < {centre:g}."
+            )
         gaps, n = column.values - centre, len(data)
 
         def as_batch(signs: Array) -> Batch:
@@ -136,10 +141,12 @@ class Without(Null):
     `term` is a term of the formula, such as "hours", "C(region)" or "dose:drug", or the name of
     one coefficient. This is the wild bootstrap with the null imposed: fit the model without the
     term, give each residual a random sign, refit, and compare robust t ratios. For the several
-    coefficients of a category, it compares robust F ratios.
+    coefficients of a category, it compares robust F ratios. Beside an interaction, a term's
+    coefficient is its effect where the other column is 0, or at that column's first level.
 
     `clusters` names groups whose rows are alike, such as schools. Each group's residuals then
-    share one sign. With fewer than 12 clusters, the p-value is only a rough guide.
+    share one sign. A list of columns names their combinations. With fewer than 12 clusters, the
+    p-value is only a rough guide.
     """
 
     term: str
@@ -156,7 +163,7 @@ class Without(Null):
             f"flips of the residuals of {units.n:,} {unit}s, fitted without {self.term}",
             len(data),
             units=units,
-            supposing=f"{self.term} added nothing to the other terms",
+            supposing=f"the coefficient of {self.term} were 0, with the other terms as they are",
         )
 
 

@@ -213,7 +213,8 @@ def _numbers_among_objects(values: pd.Series) -> Array:
     if values.dtype.kind in "mMc":
         raise ValueError(
             f"{subject(values)} {values.dtype} values, not plain numbers. Convert them first: "
-            "for dates, (dates - dates.min()).dt.days gives days since the first."
+            "for dates, (dates - dates.min()).dt.days gives days since the first. For durations, "
+            "values / pd.Timedelta(days=1) gives days."
         )
     objects = values.astype(object)
     if any(isinstance(value, str | bytes) for value in objects):

@@ -31,6 +31,12 @@ def bootstrap(
     function `(data, rng) -> data`. For a slow function, `n_jobs=-1` uses every core and gives
     the same draws.
 
+    With the default scheme, it does what this loop from chapter 5 does::
+
+        for _ in range(n_sims):
+            resample = data[rng.integers(n, size=n)]
+            draws.append(statistic(resample))
+
     >>> import numpy as np
     >>> import rosim
     >>> result = rosim.bootstrap(range(1, 102), np.median, rng=1)
@@ -40,16 +46,18 @@ def bootstrap(
     n_sims = as_count(n_sims, "n_sims", minimum=2)
     rng = as_rng(rng)
 
-    # Check the input, and compute the estimate: the statistic of the data themselves.
+    # Check the input. The plan holds the data, the statistic with its estimate, and the design,
+    # which is the scheme once it knows the data's rows and groups.
     scheme = as_scheme(scheme, "scheme", "schemes.Rows() or schemes.Clusters('school')")
     plan = prepare(as_sample(data), statistic, scheme, n_sims, n_jobs)
 
     def draw(rng: Rng, k: int) -> Any:
-        """Chapter 5's loop, k turns at a time. By default a resample is rng.integers(n, size=n)."""
+        """k turns of that loop: pick the rows of k resamples, and compute the statistic of each."""
         resamples = plan.design.draw(rng, k)
         return plan.statistic_of(resamples)
 
-    # Repeat that. A shortcut, if there is one, gives the same distribution sooner.
+    # Repeat that until there are n_sims draws. A shortcut, if there is one, gives the same
+    # distribution sooner. The width only says how much memory a draw takes.
     draw_some, width = shortcut(plan) or (draw, plan.width)
     draws = repeat(draw_some, width, n_sims, plan, rng)
 

@@ -38,7 +38,8 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
         return None
     design, x = plan.design, statistic.terms[-1].values
     if facts.is_share:
-        name = "Wilson's interval, with the mean of 1s and 0s taken as a share"
+        name = "two of Wilson's intervals" if facts.sign else "Wilson's interval"
+        name += ", with the mean of 1s and 0s taken as a share"
         return Guard(name, partial(wilson, facts, draws_se), design.units)
     if statistic.guard == "sd" and isinstance(plan.scheme, Rows) and len(x) >= 5 and x.any():
         return Guard("Bonett's interval", partial(bonett, x), False)

@@ -67,8 +67,7 @@ def hypothesis_test(
 
     def draw(rng: Rng, k: int) -> Any:
         """The bootstrap's loop, with the null in place of a scheme."""
-        by_chance = plan.design.draw(rng, k)
-        return plan.statistic_of(by_chance)
+        return plan.statistic_of(design.draw(rng, k))
 
     design = plan.design
     is_listed = bool(design.log_count < math.log(n_sims + 0.5))

@@ -98,9 +98,10 @@ def check_lone_unit(draws: Draws, plan: Plan) -> None:
     if is_needed.any() and not is_needed.all():
         groups = plan.statistic.groups(plan.statistic.terms)
         smallest = min(groups, key=lambda name: np.sum(groups[name]))
-        which = f"the group {smallest} has" if smallest else "a group or a category has"
+        which = f"the group {smallest} has" if smallest else "a group or a category's level has"
         raise ValueError(
             f"The statistic cannot be computed without one particular {design.unit}, because "
             f"{which} too few. Nothing can be known of such a group's spread, so no interval would "
-            "be right. Leave the group out, merge it with another, or get more data from it."
+            "be right. Leave the group out, merge it with another, or get more data from it. "
+            "A column's value_counts() shows its rare levels."
         )

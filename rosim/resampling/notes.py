@@ -61,10 +61,8 @@ def on_value(found: Evidence, pulls: Any) -> Iterator[str]:
 
 
 def _for_no_spread(found: Evidence) -> str:
-    if found.facts.is_function:
-        return NO_LIMITS
     if not found.facts.is_share:
-        return "Get more data, or use a model."
+        return NO_LIMITS if found.facts.is_function else "Get more data, or use a model."
     return (
         "The default interval allows for that by Wilson's formula, which takes the value for a "
         "share, and the rows for independent."

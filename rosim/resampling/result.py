@@ -82,7 +82,7 @@ class Result(Outcome):
         ]
         too_few = too_few_draws(self._draws.shape[1], level)
         found_notes = [self._undefined, *on_values, *notes.on_design(facts), too_few]
-        return [note for note in found_notes if note]
+        return [note.strip() for note in found_notes if note]
 
     def interval(self, level: float = 0.95, method: str = "guarded") -> Any:
         """A confidence interval, as `(low, high)`.
@@ -148,7 +148,15 @@ class Result(Outcome):
         """
         check_function(function, "function", "result.apply(np.exp)")
         change = Transform(function, self._statistic, self._draws)
-        return replace(self, _statistic=change, _draws=change.draws, _source=self)
+        undefined = self._undefined
+        if n_lost := self._draws.shape[1] - change.draws.shape[1]:
+            undefined += (
+                f" Your function has no value for {n_lost:,} draws with infinite parts, which are "
+                "left out. They were among the most extreme, so the interval may be too narrow."
+            )
+        return replace(
+            self, _statistic=change, _draws=change.draws, _undefined=undefined, _source=self
+        )
 
     def plot(
         self,
@@ -172,8 +180,8 @@ class Result(Outcome):
         plot.mark(self._statistic.estimate[i], "estimate", linestyle="-", ax=ax)
         if np.isnan(limits).any():
             return ax
-        limits = np.where(np.isinf(limits), ax.get_xlim(), limits)
-        return plot.span(limits, f"{100 * level:g}% interval", ax=ax)
+        label = f"{100 * level:g}% interval{', which has no end' if np.isinf(limits).any() else ''}"
+        return plot.span(np.where(np.isinf(limits), ax.get_xlim(), limits), label, ax=ax)
 
     @np.errstate(all="ignore")
     def _limits(self, level: float, method: str) -> tuple[np.ndarray, str]:

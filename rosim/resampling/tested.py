@@ -47,7 +47,8 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
     if not is_moved.any():  # A shuffled response loses its link with all but what is held.
         is_moved = np.array([not term.columns <= held for term in predictors])
     term = predictors[-1 - is_moved[::-1].argmax()]
-    cure = f"nulls.Without({term.source!r})"
+    clusters = f", clusters={regression.absorb!r}" if regression.absorb else ""
+    cure = f"nulls.Without({term.source!r}{clusters})"
     if not isinstance(regression, ols):
         cure = f"the interval from rosim.bootstrap, or stats.ols with {cure}"
     if is_moved.sum() != 1:

@@ -17,12 +17,13 @@ class Transform(Function):
         super().__init__(function)
         name = "function" if self.label == "statistic" else self.label
         self.label = f"{name} of {old.label}" if old.names is None else name
-        self._old, self._old_draws = old, draws
+        self._old = old
         with quietly():
             self.take_estimate(function(old.labelled(old.estimate)))
-        self.draws = self.of_columns(draws)
+        new = self.of_columns(draws)
+        is_lost = np.isnan(new).any(axis=0)
         again = self.of_columns(np.tile(old.estimate, (4, 1)).T)
-        if not np.isfinite(self.estimate).all() or np.isnan(self.draws).any():
+        if not np.isfinite(self.estimate).all() or np.isfinite(draws[:, is_lost]).all(axis=0).any():
             raise ValueError(
                 "Your function is undefined for the estimate or for some draws, as the log of a "
                 "negative number is. To leave those out would cut off one tail. Use a function "
@@ -34,6 +35,8 @@ class Transform(Function):
                 "interval. For the range of a new observation, add the noise to the draws, and "
                 "summarise them: rosim.interval(result.apply(line).draws + noise)."
             )
+        # What is lost came from infinite draws, as in inf - inf, whose side cannot be known.
+        self._old_draws, self.draws = draws[:, ~is_lost], new[:, ~is_lost]
 
     def of_columns(self, values: Array) -> Array:
         """The new values (rows) for each column of old ones."""

@@ -18,8 +18,8 @@ class mean(Statistic):
     3.0
     """
 
-    from_totals = True
-    guard = "mean"
+    from_totals = True  # The formula only adds up, which allows some shortcuts.
+    guard = "mean"  # It chooses the textbook interval that backs up the draws.
 
     def __init__(self, column: Hashable | None = None) -> None:
         super().__init__("mean", column)
@@ -30,6 +30,7 @@ class mean(Statistic):
         self.origin = min(max(0, x.min()), x.max())
 
     def formula(self, w: Weights, x: Array) -> Array:
+        """The total over the count. The weights `w` say how often each row is in each resample."""
         n, total = w.count_and_total(x - self.origin if self.origin else x)
         return self.origin + total / n
 

@@ -32,7 +32,10 @@ class Function(Statistic):
     """The user's function of a data set. It returns a number, or a list, dict or Series of them."""
 
     is_function = needs_data_sets = True
-    undefined_when = "Your function failed there, or gave NaN."
+    undefined_when = (
+        "Your function failed there, or gave NaN. If the value should be infinite, as the log of 0 "
+        "is, use NumPy's function in place of math's, so that the draw is kept."
+    )
     cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
 
     def __init__(self, function: Callable) -> None:
@@ -100,7 +103,7 @@ class Function(Statistic):
                 "np.divide(a, b), which gives infinity."
             ) from error
         except Exception as error:
-            reason = f"It raised {type(error).__name__}: {str(error)[:200]}."
+            reason = f"It raised {type(error).__name__}: {str(error)[:300]}."
             return Undefined(reason, lacks_label=isinstance(error, LookupError | AttributeError))
         if isinstance(result, float) or result is None:
             return np.nan if result is None else result

@@ -1,9 +1,11 @@
 """The statistic that `nulls.Without` tests: a coefficient in units of its robust standard error."""
 
 import re
+from itertools import compress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rosim._base import Array, Term, listed
 from rosim.batches import Batch, Groups
@@ -25,12 +27,13 @@ class RobustRatio(Statistic):
         if not isinstance(fit, ols):
             raise TypeError(
                 "nulls.Without tests a term of stats.ols, as in stats.ols('y ~ x + z') with "
-                "nulls.Without('x'). A response of 1s and 0s works there too."
+                "nulls.Without('x'). A response of 1s and 0s works there too, if neither is rare."
             )
         tested = _find(term, fit.predictors)
         m, (p, n) = tested.sum(), fit.basis.z.shape
         if m >= units.n - 1:
-            raise ValueError(f"{units.n} clusters are too few to test {term}. Get more.")
+            raise ValueError(f"{units.n} clusters are too few to test {m} coefficients at once.")
+        _check_levels(term, tested, fit, units)
         if fit.absorb is not None and not Groups(fit.terms[1].values).agree_on(units.codes):
             raise ValueError(
                 f"With absorb={fit.absorb!r}, each group's residuals must share a sign. Write "
@@ -67,12 +70,26 @@ class RobustRatio(Statistic):
         return np.einsum("ki,kij,kj->k", b, inverse, b)[:, None] / len(self.scores)
 
 
+def _check_levels(term: str, tested: Array, fit: ols, units: Groups) -> None:
+    """Refuse a category with a level that shows no spread, which a robust se would take for 0."""
+    x = np.array([each.values for each in compress(fit.predictors, tested)])
+    if np.isin(x, (0, 1)).all():
+        rows = pd.DataFrame({"response": fit.terms[0].values, "unit": units.codes})
+        if rows.groupby(x.argmax(axis=0) + x.any(axis=0)).nunique().min(axis=None) < 2:
+            raise ValueError(
+                f"One level of {term} has a single row or cluster, or the same response in all its "
+                "rows, so nothing can be known of its spread. Merge it with another level, or get "
+                "more data. If rows are independent, a shuffle can still compare the levels: use "
+                "stats.difference or stats.f_ratio with nulls.Shuffle."
+            )
+
+
 def _find(name: str, predictors: list[Term]) -> Array:
     """True for each coefficient that has this name, or whose term has."""
     found = np.array([_plain(name) in map(_plain, (each.name, each.source)) for each in predictors])
     if not found.any():
         terms = listed(dict.fromkeys(each.source for each in predictors if each.columns))
-        raise ValueError(f"The formula has no term {name!r}. Its terms are {terms}.")
+        raise ValueError(f"The formula has no term {name!r}. Name one of {terms}.")
     return found
 
 

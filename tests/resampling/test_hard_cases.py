@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 from scipy.stats import binom
 
 import rosim
-from rosim import schemes, stats
+from rosim import nulls, schemes, stats
 from rosim.batches import Weighted
 
 METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca"]
@@ -280,3 +280,45 @@ def test_extreme_scales_give_the_right_se_or_a_refusal(scale):
     assert b.se / scale == pytest.approx(a.se)
     with pytest.raises(ValueError, match="Change the units"):
         rosim.bootstrap(scale * DATA["x"], stats.sd())
+
+
+RARE_YES = pd.DataFrame({"t": [1] * 20 + [0] * 200, "y": [0] * 20 + [1] * 10 + [0] * 190})
+
+
+@pytest.mark.parametrize(
+    ("data", "formula", "null"),
+    [
+        (RARE_YES, "y ~ t", nulls.Without("t")),
+        (RARE_YES.assign(t=1 - RARE_YES["t"]), "y ~ C(t)", nulls.Without("t")),
+        (DATA.assign(k=np.minimum(DATA.index, 1 + DATA["g"] % 2)), "y ~ C(k)", nulls.Without("k")),
+        (DATA.assign(t=DATA["g"] == 3), "y ~ x + t", nulls.Without("t", clusters="g")),
+    ],
+)
+def test_without_refuses_a_level_that_shows_no_spread(data, formula, null):
+    with pytest.raises(ValueError, match="nothing can be known of its spread"):
+        rosim.hypothesis_test(data, stats.ols(formula), null=null)
+
+
+def test_a_share_is_not_tested_by_flipping_signs_and_the_cure_works():
+    with pytest.raises(ValueError, match="not symmetric") as caught:
+        rosim.hypothesis_test(np.zeros(20), np.mean, null=nulls.FlipSigns(centre=0.02))
+    null = eval(str(caught.value).split("null=")[1].rstrip("."))
+    test = rosim.hypothesis_test(np.zeros(20), np.mean, 1000, null=null, alternative="less", rng=1)
+    assert test.p_value == pytest.approx(0.98**20, abs=0.06)
+
+
+def test_a_prediction_from_draws_that_separate_says_how_many_it_lost():
+    data = pd.DataFrame(
+        {"x": np.arange(20.0), "yes": (np.arange(20) > 9) ^ np.isin(range(20), [7, 12])}
+    )
+    fit = rosim.bootstrap(data, stats.logistic("yes ~ x"), 500, rng=1)
+    chance = fit.apply(lambda b: 1 / (1 + np.exp(-b["Intercept"] - 9 * b["x"])))
+    assert chance.n_undefined == np.isinf(fit.draws["x"]).sum() > 0
+    assert f"no value for {chance.n_undefined} draws" in chance.notes[0]
+    assert 0 <= chance.interval().low < chance.estimate < chance.interval().high <= 1
+
+
+def test_a_share_in_per_cent_keeps_wilsons_limits_and_is_not_told_that_it_has_none():
+    percent = rosim.bootstrap(np.zeros(30), np.mean, rng=1).apply(lambda p: 100 * p)
+    assert percent.interval().high == pytest.approx(100 * 1.96**2 / (30 + 1.96**2), rel=1e-4)
+    assert not has_note(percent, "no limits")
