@@ -21,8 +21,8 @@ N_SIMS = 2000
 PARTS = {
     "grid": (GRID, 800),
     "hard": (HARD, 1500),
-    "designs": (DESIGNS, 1000),
-    "functions": (FUNCTIONS, 400),
+    "designs": (DESIGNS, 300),
+    "functions": (FUNCTIONS, 120),
 }
 
 
