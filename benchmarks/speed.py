@@ -2,7 +2,7 @@
 
     uv run --group bench benchmarks/speed.py [WORD ...] [--beside PYTHON]
 
-Words keep only the rows whose name has them all. With --beside, the peers give way to the rosim
+Words keep only the rows whose name has them all. With --beside, each row is also timed in the rosim
 that another Python has installed, such as the last release.
 """
 
@@ -240,10 +240,10 @@ ROWS = {
 }
 
 
-def best_time(run):
-    """The quickest of at least two runs, so that imports and compilation do not count."""
+def best_time(run, compiles=False):
+    """The quickest of several runs, so that imports do not count. A long run is not repeated."""
     times = []
-    while len(times) < 2 or (sum(times[1:]) < 1 and len(times) < 50):
+    while len(times) < 1 + compiles or (sum(times[1:]) < 1 and min(times) < 3 and len(times) < 50):
         start = time.perf_counter()
         draws = run()
         times.append(time.perf_counter() - start)
@@ -259,7 +259,7 @@ def against_peers(name):
     run, others = ROWS[name]()
     (seconds, draws), cells, disagree = best_time(run), [], []
     for peer, other in others.items():
-        their_seconds, their_draws = best_time(other)
+        their_seconds, their_draws = best_time(other, compiles=peer == "foostrap")
         cells.append(f"{peer} {shown(their_seconds)} ({their_seconds / seconds:,.1f}×)")
         if ks_2samp(draws.round(8), their_draws.round(8), method="asymp").pvalue < 1e-4:
             disagree.append(f"{name}: {peer}")
@@ -273,23 +273,22 @@ def alone(name, python):
     return None if run.returncode else float(run.stdout)
 
 
-def against_another(name, python):
-    theirs, seconds = alone(name, python), alone(name, sys.executable)
-    return seconds, f"{shown(theirs)} ({theirs / seconds:.2f}×)" if theirs else "cannot", []
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--beside", type=os.path.abspath, metavar="PYTHON")
     options = parser.parse_args()
-    compare = partial(against_another, python=options.beside) if options.beside else against_peers
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| Work | rosim | Peers, and how many times as long they take |\n|---|---|---|")
+    other = " The other rosim |" if options.beside else ""
+    print(f"| Work | rosim | Peers, and how many times as long they take |{other}")
+    print("|---|---|---|" + "---|" * bool(other))
     disagree = []
     for name in ROWS:
         if all(word in name for word in options.words):
-            seconds, cell, others = compare(name)
+            seconds, cell, others = against_peers(name)
+            if options.beside:
+                theirs = alone(name, options.beside)
+                cell += f" | {shown(theirs)} ({theirs / seconds:.2f}×)" if theirs else " | cannot"
             print(f"| {name} | {shown(seconds)} | {cell} |", flush=True)
             disagree += others
     if disagree:
