@@ -9,6 +9,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 import nbval.kernel
 import numpy as np
+import pandas as pd
 import pytest
 
 from rosim.course.notebook.messages import SAME_DRAWS
@@ -64,7 +65,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def _close_figures():
-    with plt.rc_context():
+def _undo_display_settings():
+    with plt.rc_context(), pd.option_context("display.float_format", None):
         yield
     plt.close("all")
