@@ -54,7 +54,11 @@ def pytest_xdist_auto_num_workers(config):
     return 0 if all(Path(arg.split("::")[0]).is_file() for arg in config.args) else None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.slow)
     for path in {item.path for item in items if item.path.suffix == ".ipynb"}:
         from rosim.cli.refresh import NO_EARNINGS, lacks_earnings
 
