@@ -43,7 +43,7 @@ def simulate(
     first = _copied(draw(rng))
     if first is None:
         raise ValueError("Your function returned nothing. Does it end with a return statement?")
-    named = isinstance(first, dict | pd.Series)
+    named = isinstance(first, Mapping | pd.Series)
     check_size(n_sims * (sum(np.size(x) for _, x in first.items()) if named else np.size(first)))
     rest = progress(range(n_sims - 1), n_sims - 1, "simulate")
     results = [first, *(_copied(draw(rng)) for _ in rest)]
@@ -67,17 +67,11 @@ def _check_takes(function: Callable, *arguments: str) -> None:
 
 def _copied(result: Any) -> Any:
     # A function that shuffles one array in place returns that same array, or parts of it.
-    if isinstance(result, float | int | np.generic):
-        return result
-    if isinstance(result, Mapping):
-        return {name: _copied(value) for name, value in result.items()}
     if isinstance(result, pd.DataFrame):
         raise TypeError(
             "Your function returned a DataFrame. Return a number, an array or a dict of numbers."
         )
-    if isinstance(result, tuple | list):
-        return [_copied(item) for item in result]
-    return result.copy() if isinstance(result, np.ndarray | pd.Series) else copy.deepcopy(result)
+    return result if np.isscalar(result) else copy.deepcopy(result)
 
 
 def _are_samples(results: list) -> bool:
