@@ -77,6 +77,13 @@ def test_cohens_d_and_the_auc(recipes):
     assert recipes["auc"](trial) == pytest.approx(classic.mannwhitneyu(paid, control)[0] / 17 / 19)
 
 
+@pytest.mark.parametrize("name", ["cohens_d", "auc"])
+def test_a_third_group_is_left_out(recipes, name):
+    trial = recipes["trial"]
+    three_groups = pd.concat([trial, trial.assign(group="Other", loss=100)])
+    assert recipes[name](three_groups) == pytest.approx(recipes[name](trial))
+
+
 @pytest.mark.parametrize("p", [[0.04, 0.004, 0.03], [0.6, 0.01, 0.01, 0.9], [0.2]])
 def test_holms_correction(recipes, p):
     corrected = recipes["holm"](p).sort_index()
@@ -84,7 +91,7 @@ def test_holms_correction(recipes, p):
 
 
 def test_the_indirect_effect_is_the_total_less_the_direct(recipes):
-    workers = recipes["workers"]
+    workers = recipes["workers"][["income", "age", "man", "hrs_work"]]
     total = smf.ols("income ~ man", workers).fit().params
     direct = smf.ols("income ~ man + hrs_work", workers).fit().params
     assert recipes["indirect"](workers) == pytest.approx((total - direct)["man"])

@@ -98,6 +98,10 @@ EXERCISES: dict[str, Exercise] = {
                 statistic=stats.ols("income ~ gender + edu"),
             ),
             Mistake("That is the interval for hours. Take the row for gender.", name="hrs_work"),
+            Mistake(
+                "That is in thousands of dollars. Use workers, not in_thousands.",
+                data=workers().assign(income=lambda table: table["income"] / 1000),
+            ),
         ],
     ),
     "19.4": Estimate(

@@ -68,6 +68,7 @@ WRONG = {
         "hours alone": partial(lead, predictors="gender + hrs_work"),
         "education alone": partial(lead, predictors="gender + edu"),
         "the row for hours": partial(lead, row="hrs_work"),
+        "thousands": lambda rng: lead(rng) / 1000,
     },
     "19.4": {
         "one side": partial(slopes_p, alternative="greater"),
@@ -91,6 +92,7 @@ NAMED = {
         "hours alone": "That adjusts for hours alone",
         "education alone": "That does not adjust for hours",
         "the row for hours": "That is the interval for hours",
+        "thousands": "That is in thousands of dollars",
     },
     "19.4": {"one side": "That is one side only", "without gender": "That tests the gap at zero"},
 }

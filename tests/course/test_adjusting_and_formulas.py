@@ -14,6 +14,7 @@ from rosim import nulls, stats
 from rosim.datasets import load
 
 WORKERS = load("acs12").query("employment == 'employed'")
+IN_THOUSANDS = WORKERS.assign(income=WORKERS["income"] / 1000)
 COUNTS = load("admissions")
 APPLICANTS = COUNTS.loc[COUNTS.index.repeat(COUNTS["count"])]
 APPLICANTS = APPLICANTS.assign(admitted=100 * (APPLICANTS["outcome"] == "Admitted"))
@@ -40,8 +41,8 @@ def test_berkeleys_rates():
     [
         (APPLICANTS, "admitted ~ gender", 1, "+14.2"),
         (APPLICANTS, "admitted ~ gender + department", 1, "-1.8"),
-        (WORKERS, "income ~ gender", 0, "+26,644"),
-        (WORKERS, "income ~ gender + hrs_work", 0, "+17,593"),
+        (IN_THOUSANDS, "income ~ gender", 1, "+26.6"),
+        (IN_THOUSANDS, "income ~ gender + hrs_work", 1, "+17.6"),
     ],
 )
 def test_the_gaps_before_and_after_adjusting(data, formula, digits, quoted):
