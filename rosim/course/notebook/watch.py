@@ -48,7 +48,8 @@ def watch(
     every = np.unique(pd.concat(shown)["value"].dropna())
 
     def picture(step: int = 1) -> None:
-        axes: Any = plt.gcf().subplot_mosaic("BC" if data is None else "AC;BC")
+        figure = plt.figure(layout="constrained")  # Also without `setup`, or the labels collide.
+        axes: Any = figure.subplot_mosaic("BC" if data is None else "AC;BC")
         upper, lower, right = map(axes.get, "ABC")
         # Unseen, this gives every value or name the same place in every draw.
         lower.plot(every, np.zeros(len(every)), linestyle="none")

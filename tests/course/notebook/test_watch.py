@@ -74,6 +74,13 @@ def test_the_piles_axis_holds_still_when_the_first_share_is_zero(axes_at):
     assert first == last
 
 
+def test_without_the_courses_style_no_label_runs_into_another_panel(axes_at):
+    watch(range(10), lambda rng: rng.choice(10, 10), np.mean, rng=1)
+    above, _, pile = axes_at(1000)
+    pile.figure.draw_without_rendering()
+    assert above.get_tightbbox().x1 < pile.get_tightbbox().x0
+
+
 def test_later_draws_stay_in_view(axes_at):
     watch(None, lambda rng: rng.standard_cauchy(3), np.median, rng=1)
     for step in STEPS[1:5]:
