@@ -10,6 +10,8 @@ from rosim.cli.ipynb import COURSE, NO_EARNINGS, find_notebooks, lacks_earnings
 
 
 def run(args: Namespace) -> int:
+    if args.out.is_file():
+        raise NotADirectoryError(f"{args.out} is a file. For --out, name a folder for the decks.")
     status, chosen = 0, chapters(args.chapters)
     course = enclosing(Path("rosim-course") if Path("rosim-course").is_dir() else COURSE)
     paths = [path for path in _notebooks(args.paths or [course]) if is_among(path.name, chosen)]
@@ -31,9 +33,8 @@ def run(args: Namespace) -> int:
 def _notebooks(paths: list[Path]) -> list[Path]:
     """Of a folder, only the chapters: not its solutions, its coursework or its front page."""
     found: dict[str, Path] = {}
-    for given in paths:
-        for path in find_notebooks([given]):
-            is_wanted = path == given or (path.parent == given and path.stem != "00_start_here")
-            if is_wanted and found.setdefault(path.stem, path) != path:
-                raise ValueError(f"{found[path.stem]} and {path} would share a deck. Rename one.")
+    for path in find_notebooks(paths):
+        is_wanted = path in paths or (path.parent in paths and path.stem != "00_start_here")
+        if is_wanted and found.setdefault(path.stem, path) != path:
+            raise ValueError(f"{found[path.stem]} and {path} would share a deck. Rename one.")
     return list(found.values())

@@ -41,6 +41,8 @@ def test_only_a_deck_is_overwritten(no_kernel, tmp_path, capsys):
     (tmp_path / "a.html").write_text("mine")
     assert main(["slides", "a.ipynb", "--out", "."]) == 1
     assert "a.html is not a deck" in capsys.readouterr().err
+    assert main(["slides", "a.ipynb", "--out", "a.html"]) == 1
+    assert "a.html is a file. For --out, name a folder" in capsys.readouterr().err
     assert (tmp_path / "a.html").read_text() == "mine"
     assert [main(["slides", "a.ipynb"]) for _ in range(2)] == [0, 0]
 
