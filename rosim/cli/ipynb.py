@@ -2,6 +2,7 @@
 
 import json
 import re
+from glob import glob
 from importlib.resources import files
 from pathlib import Path
 
@@ -24,15 +25,11 @@ def find_notebooks(paths: list[Path]) -> list[Path]:
     """The notebooks named, and those in the folders named, leaving out hidden folders."""
     found = []
     for path in paths:
-        inside = [p for p in path.rglob("*.ipynb") if not _is_hidden(p.relative_to(path))]
+        inside = [path / name for name in glob("**/*.ipynb", root_dir=path, recursive=True)]
         if not inside and not (path.is_file() and path.suffix == ".ipynb"):
             raise FileNotFoundError(f"There is no notebook at {path}. Name one, or its folder.")
         found += sorted(inside) or [path]
     return found
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)
 
 
 def load(path: Path) -> NotebookNode:

@@ -4,13 +4,13 @@ import asyncio
 import logging
 import os
 from pathlib import Path
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
-from traitlets import default
 
 PATIENCE = 15
 """Seconds before a cell that is still running is shown."""
@@ -23,9 +23,7 @@ class RunFailed(ValueError):
 class ThisPython(KernelSpecManager):
     """With no folder to search, Jupyter offers only the Python that it is running in."""
 
-    @default("kernel_dirs")
-    def _kernel_dirs_default(self) -> list[str]:
-        return []
+    kernel_dirs: Any = ()
 
 
 def execute(notebook: NotebookNode, folder: Path, env: dict[str, str] | None = None) -> None:

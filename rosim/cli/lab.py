@@ -1,6 +1,5 @@
 """`rosim lab`: copy the course to a working folder and open JupyterLab there."""
 
-import itertools
 import os
 import shlex
 import sysconfig
@@ -9,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
+from traitlets.config.loader import KVArgParseConfigLoader
 
 from rosim.cli.folder import chapters, course, enclosing, update
 from rosim.cli.ipynb import COURSE
@@ -44,21 +44,16 @@ def _notebooks(text: str) -> list[str]:
 
 
 def split_folder(words: list[str]) -> tuple[Path, list[str]]:
-    """The working folder and JupyterLab's options. The value of an option is never a folder."""
-    folders: list[str] = []
-    options: list[str] = []
-    for before, word in itertools.pairwise(["", *words]):
-        is_value = before.startswith("-") and "=" not in before
-        if word.startswith("-") or (is_value and before.lstrip("-") not in LabApp.flags):
-            options.append(word)
-        else:
-            folders.append(word)
+    """The working folder and JupyterLab's options, told apart by the parser that Jupyter uses."""
+    parser = KVArgParseConfigLoader(words, LabApp.aliases, LabApp.flags)
+    parser.load_config()
+    folders = parser.extra_args
     if len(folders) > 1:
         raise ValueError(
             f"Give one folder, not {len(folders)}: {folders}. A name with a space needs quotes."
         )
     folder = Path(folders[0]) if folders else enclosing(Path("rosim-course"))
-    return folder.expanduser().resolve(), options
+    return folder.expanduser().resolve(), [word for word in words if word not in folders]
 
 
 def course_options(folder: Path) -> list[str]:

@@ -70,7 +70,7 @@ class Outline:
             self.start(Slide(self.section, kind="title" if block.name == "h1" else "unmarked"))
         elif block.name in ("ul", "ol"):
             for part in render.in_parts(block, MOST_WORDS):
-                self.show(part, kind)
+                self.show(f"<{block.name}>{part}</{block.name}>", kind)
         elif text.startswith(f"<blockquote>\n<p>{GUESS}"):
             self.show(text.replace(GUESS, ""), kind, "Guess first")
         elif kind == "fragment" or re.search(TO_LOOK_AT, text):

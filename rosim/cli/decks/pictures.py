@@ -1,7 +1,5 @@
 """In the kernel that builds a deck: draw every figure and slider again, for a slide."""
 
-import base64
-import io
 import itertools
 import math
 from typing import Any
@@ -11,9 +9,9 @@ from IPython.core.formatters import BaseFormatter
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
-from PIL import Image
 
 from rosim.cli.decks.player import PICTURES
+from rosim.course.notebook.display import as_png, saved
 from rosim.course.notebook.fingerprint import caption
 from rosim.course.notebook.sliders import Slider
 
@@ -29,7 +27,7 @@ def load_ipython_extension(shell: Any) -> None:
 class Pictures(BaseFormatter):
     def __call__(self, shown: Any) -> dict[str, Any] | None:
         if isinstance(shown, Slider):
-            return _of_slider(shown, self.parent)
+            return _of_slider(shown)
         return _of_figure(shown) if isinstance(shown, Figure) else None
 
 
@@ -46,16 +44,16 @@ def _of_figure(figure: Figure) -> dict[str, Any]:
     return {"title": title, "controls": [], "start": [], "frames": [frame]}
 
 
-def _of_slider(slider: Slider, shell: Any) -> dict[str, Any]:
+def _of_slider(slider: Slider) -> dict[str, Any]:
     counts = [len(labels) for labels in slider.labels.values()]
     if math.prod(counts) > MOST_PICTURES:
         raise ValueError(f"A slider may have {MOST_PICTURES} pictures. Give this one fewer values.")
     # A function that draws from the notebook's own generator must not change later results.
-    generators = [x for x in shell.user_ns.values() if isinstance(x, np.random.Generator)]
-    states = [generator.bit_generator.state for generator in generators]
+    generators = [x for x in slider.names.values() if isinstance(x, np.random.Generator)]
+    states = {x.bit_generator: x.bit_generator.state for x in generators}
     frames = [_frame(slider.figure(at), 3.2) for at in itertools.product(*map(range, counts))]
-    for generator, state in zip(generators, states, strict=True):
-        generator.bit_generator.state = state
+    for bits, state in states.items():
+        bits.state = state
     return {
         "title": "",
         "controls": list(slider.labels.items()),
@@ -72,8 +70,8 @@ def _frame(figure: Figure, room: float) -> dict[str, str]:
     is_tall = figure.get_figheight() > 2 * room
     frame = _reshaped(figure, room) if can_adapt and not is_tall else {}
     if len(frame) < len(INCHES):
-        own = _png(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
-        frame = dict.fromkeys(INCHES, own) | frame
+        own = saved(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
+        frame = dict.fromkeys(INCHES, as_png(own)) | frame
     return frame | {"alt": str(figure.get_label()) or caption(figure)}
 
 
@@ -88,9 +86,9 @@ def _reshaped(figure: Figure, room: float) -> dict[str, str]:
     frame = {}
     for shape, inches in INCHES.items():
         figure.set_size_inches(inches, min(room, 1.2 * height))
-        png = _png(figure, dpi=figure.dpi)
+        drawn = saved(figure, dpi=figure.dpi)
         if not _is_crowded(figure):
-            frame[shape] = png
+            frame[shape] = as_png(drawn)
     figure.set(size_inches=(width, height), dpi=dpi)
     for text, size in sizes.items():
         text.set_fontsize(size)
@@ -105,11 +103,3 @@ def _is_crowded(figure: Figure) -> bool:
         if any(box.fully_overlaps(after) for box, after in itertools.pairwise(boxes)):
             return True
     return False
-
-
-def _png(figure: Figure, **options: Any) -> str:
-    """In base64. With a palette of 256 colours it is under half the size."""
-    drawn, file = io.BytesIO(), io.BytesIO()
-    figure.savefig(drawn, format="tiff", **options)
-    Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
-    return base64.b64encode(file.getvalue()).decode()

@@ -1,10 +1,10 @@
 """A notebook's Markdown, code and results as HTML."""
 
-import base64
 import re
+from collections.abc import Iterator
 from html import escape
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup, Comment, Tag
 from nbformat import NotebookNode
@@ -52,25 +52,18 @@ def as_html(source: str) -> str:
     return "".join(str(block) for block in blocks(source, {}) if block.name)
 
 
-def in_parts(items: Any, most_words: int) -> list[str]:
-    """A list, cut into as few short ones as will do, and then as evenly as it can be."""
-    ways = (_cut(items, limit) for limit in range(most_words + 1))
-    parts = min(ways, key=lambda parts: (len(parts), -min(map(len, parts), default=0)))
-    return [f"<{items.name}>{''.join(map(str, part))}</{items.name}>" for part in parts]
-
-
-def _cut(items: Any, most_words: int) -> list[list[Tag]]:
-    parts: list[list[Tag]] = []
-    words = 0
+def in_parts(items: Any, most_words: int) -> Iterator[str]:
+    """The items of a list, cut before each item that would take its part past `most_words`."""
+    part, words = "", 0
     for place, item in enumerate(items(recursive=False), int(items.get("start", 1))):
         item["value"] = place
         more = len(item.text.split())
-        if words + more > most_words or not parts:
-            parts.append([])
-            words = 0
+        if part and words + more > most_words:
+            yield part
+            part, words = "", 0
+        part += str(item)
         words += more
-        parts[-1].append(item)
-    return parts
+    yield part
 
 
 def code(source: str) -> str:
@@ -97,15 +90,15 @@ def results(outputs: list[NotebookNode]) -> list[tuple[str, str]]:
             text = output.text
         elif "ename" in output:  # The cell has the tag raises-exception.
             text = f"{output.ename}: {output.evalue}"
-        title = escape(data[form]["title"]) if form == PICTURES else ""
-        if html := _output(form, data.get(form, text)):
-            found.append((_with_maths(title), html))
+        if form == PICTURES:
+            title = _with_maths(escape(data[form]["title"]))
+            found.append((title, as_player(data[form], "data:image/png;base64,{}".format, NARROW)))
+        elif html := _output(form, data.get(form, text)):
+            found.append(("", html))
     return found
 
 
 def _output(form: str, content: Any) -> str:
-    if form == PICTURES:
-        return as_player(content, "data:image/png;base64,{}".format, NARROW)
     if form.startswith("image/"):
         return f'<img alt="" src="{_image_url(form, content)}">'
     if form == "text/plain":
@@ -132,5 +125,5 @@ def _with_maths(html: str) -> str:
 def _image_url(kind: str, content: str) -> str:
     """A notebook keeps an image in base64, but may keep an SVG as it is."""
     if "<" in content:
-        content = base64.b64encode(content.encode()).decode()
+        return f"data:{kind},{quote(content)}"
     return f"data:{kind};base64,{content}"

@@ -84,15 +84,26 @@ def show(alt: str | None = None) -> None:
 
 def as_bundle(figure: Figure) -> dict[str, str]:
     """A figure's output: HTML for its alt text, PNG for LaTeX and PDF, and text to compare."""
-    drawn, file = _draw(figure), io.BytesIO()
-    picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
-    # With a palette of 256 colours, the two copies in a notebook are smaller than one without.
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
-    png = base64.b64encode(file.getvalue()).decode()
+    png = as_png(_draw(figure))
     alt = html.escape(str(figure.get_label()) or caption(figure)).replace("\n", " ")
     size = f'width="{round(figure.get_figwidth() * 100)}" style="max-width: 100%"'
     image = f'<img alt="{alt}" {size} src="data:image/png;base64,{png}">'
     return {"text/html": image, "image/png": png, "text/plain": fingerprint(figure)}
+
+
+def as_png(drawn: Image.Image) -> str:
+    """On white, and in base64. With a palette of 256 colours it is under half the size."""
+    picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
+    file = io.BytesIO()
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def saved(figure: Figure, **options: Any) -> Image.Image:
+    """The picture that `savefig` makes with these options."""
+    file = io.BytesIO()
+    figure.savefig(file, format="tiff", **options)
+    return Image.open(file)
 
 
 def _draw(figure: Figure) -> Image.Image:
@@ -104,9 +115,7 @@ def _draw(figure: Figure) -> Image.Image:
         whole = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox()])
         if np.allclose(whole.size, figure.get_size_inches(), atol=0.02):
             return Image.frombytes("RGBA", size, pixels)
-        file = io.BytesIO()
-        figure.savefig(file, format="png", dpi=150, bbox_inches=whole.padded(0.05))
-        return Image.open(file)
+        return saved(figure, dpi=150, bbox_inches=whole.padded(0.05))
     finally:
         figure.set_canvas(canvas)
         figure.set_dpi(dpi)

@@ -156,8 +156,8 @@ def test_a_displayed_formula_gets_a_slide_with_no_blank_line_before_it(source):
     assert "It is" not in slide.body
 
 
-@pytest.mark.parametrize(("lengths", "counts"), [([11] * 5, [3, 2]), ([20, 18, 10, 3], [2, 2])])
-def test_a_list_is_cut_evenly(lengths, counts):
+@pytest.mark.parametrize(("lengths", "counts"), [([15] * 5, [3, 2]), ([50, 20, 25, 1], [1, 2, 1])])
+def test_each_part_of_a_list_takes_the_items_that_fit(lengths, counts):
     items = "\n".join(f"- {'word ' * length}" for length in lengths)
     assert [slide.body.count("<li") for slide in outline(text(items))] == counts
 
@@ -196,7 +196,7 @@ def test_maths_in_a_figures_title_is_drawn():
         ({"text/html": "<i>a</i>", "text/latex": "$b$", "image/png": "QUJD"}, "<i>a</i>"),
         ({"text/markdown": "*a*", "text/latex": "$b$"}, "<em>a</em>"),
         ({"text/latex": "$a<b$", "image/png": "QUJD"}, '"tex output">$a&lt;b$'),
-        ({"image/svg+xml": "<svg/>", "image/png": "QUJD"}, "image/svg+xml;base64,PHN2Zy8+"),
+        ({"image/svg+xml": "<svg/>", "image/png": "QUJD"}, "image/svg+xml,%3Csvg/%3E"),
         ({"image/gif": "QUJD"}, "data:image/gif;base64,QUJD"),
     ],
 )

@@ -1,6 +1,5 @@
 import base64
 import io
-from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,8 +13,9 @@ from rosim.course.notebook.sliders import Slider
 def test_drawing_ahead_leaves_the_notebooks_generator_alone():
     rng = np.random.default_rng(1)
     slider = Slider(lambda n: plt.plot(rng.random(n)), {"n": [2, 3]}, "", 0)
+    slider.names["rng"] = rng
     state = rng.bit_generator.state
-    found = pictures._of_slider(slider, SimpleNamespace(user_ns={"rng": rng}))
+    found = pictures._of_slider(slider)
     assert len({frame["wide"] for frame in found["frames"]}) == 2
     assert rng.bit_generator.state == state
 
@@ -23,7 +23,7 @@ def test_drawing_ahead_leaves_the_notebooks_generator_alone():
 def test_too_many_pictures_are_refused_before_any_is_drawn():
     slider = Slider(lambda a, b: None, {"a": range(30), "b": range(30)}, "", 0)
     with pytest.raises(ValueError, match="500 pictures"):
-        pictures._of_slider(slider, None)
+        pictures._of_slider(slider)
 
 
 def pixels(figure, shape):
