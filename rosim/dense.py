@@ -77,8 +77,8 @@ class Dense:
         ax = plot.histogram(dense, **defaults | options)
         places = np.unique(raw)
         places = places[:: 1 + len(places) // 5000]  # More marks would only overlap.
-        marks: dict[str, Any] = {"color": plot.BLACK, "ms": 14, "mew": 2}
-        ax.plot(places, np.zeros(len(places)), "|", label=f"{len(raw):,} real values", **marks)
+        label = f"{len(raw):,} real values"
+        ax.plot(places, np.zeros(len(places)), "|", color=plot.BLACK, ms=14, mew=2, label=label)
         ax.legend()
         return ax
 

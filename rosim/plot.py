@@ -153,8 +153,8 @@ def _against(truth: float, place: Array, low: Array, high: Array, ax: Axes) -> i
     (crosses,) = ax.plot(place[miss], (low + high)[miss] / 2, "x", color=RED, mew=2)
     line = ax.axhline(truth, color=BLACK, linestyle="--", lw=1.5)
     ax.margins(x=0.01, y=0.2)
-    options: dict[str, Any] = {"loc": "upper right", "ncols": 2, "borderaxespad": 0, "borderpad": 0}
-    ax.legend([crosses, line], ["misses", "truth"], **options)
+    labels = ["misses", "truth"]
+    ax.legend([crosses, line], labels, loc="upper right", ncols=2, borderaxespad=0, borderpad=0)
     return int((~miss).sum())
 
 

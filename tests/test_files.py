@@ -9,6 +9,7 @@ import pytest
 
 from rosim._base import files
 from rosim._base.files import write_whole
+from rosim.cli.marking.replacing import check_out
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs ulimit, modes, links or pipes")
 
@@ -73,4 +74,4 @@ def test_a_link_stays_a_link_and_a_private_file_private(old):
 def test_a_pipe_is_refused_as_a_destination_even_with_force(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with pytest.raises(ValueError, match="Choose another name"):
-        files.check_out(pipe, force=True)
+        check_out(pipe, force=True)

@@ -4,7 +4,6 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -32,18 +31,3 @@ def write_whole(path: Path, content: str | bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
-
-
-def check_out(path: Path, force: bool, suffixes: Sequence[str] = ()) -> None:
-    """Refuse, before a command's work starts, a file that could not be written as it is named."""
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise ValueError(f"{path} cannot be written. End its name in {suffixes[0]}.")
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise ValueError(f"{path} cannot be written: {path.parent} is missing or read-only.")
-    if path.exists() and not (force and path.is_file()):
-        raise ValueError(f"{path} exists. Choose another name, or add --force to replace a file.")
-    try:  # On Windows, only opening a file shows that Excel has it open.
-        if path.exists():
-            path.open("r+b").close()
-    except PermissionError:
-        raise ValueError(f"{path} is read-only, or is open in Excel. Close it there.") from None

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
-from rosim._base.files import check_out, write_whole
+from rosim._base.files import write_whole
 from rosim.cli.assigning import excerpt, handout
 from rosim.cli.assigning.trial import try_question
-from rosim.cli.marking.replacing import write_keeping
+from rosim.cli.marking.replacing import check_out, write_keeping
 from rosim.course.coursework.sets import load
 
 OLD_COPY = (

@@ -4,11 +4,11 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from rosim._base.files import check_out, write_whole
+from rosim._base.files import write_whole
 from rosim.cli.marking import feedback, sheet, written_marks
 from rosim.cli.marking.handins import hand_ins
 from rosim.cli.marking.mark import choose_attempts, mark_notebook
-from rosim.cli.marking.replacing import write_keeping
+from rosim.cli.marking.replacing import check_out, write_keeping
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.roster import Roster
 from rosim.course.coursework.sets import ProblemSet, load

@@ -25,7 +25,7 @@ class LeftOut(Batch):
     unit_of_row: Array
     counts_of_units: Array
 
-    def add_up(self, terms: list[Array]) -> Iterator[Array]:
+    def add_up(self, terms: list) -> Iterator[Array]:
         for term in terms:
             of_units = np.bincount(self.unit_of_row, term)
             whole = self.counts_of_units @ of_units

@@ -25,7 +25,7 @@ class Draws(NamedTuple):
     failures: list[Undefined]
 
 
-def repeat(draw: Callable[[Rng, int], Any], width: int, n_sims: int, plan: Plan, rng: Rng) -> Draws:
+def repeat(draw: Callable, width: int, n_sims: int, plan: Plan, rng: Rng) -> Draws:
     """Call `draw(rng, k)`, which holds `width` numbers for each draw, until there are n_sims."""
     seed = rng.integers(2**63, size=2).tolist()
     size = batch_size(width, n_sims, plan)

@@ -111,7 +111,7 @@ def _by_pairs(plan: Plan) -> Any:
 class _DrawnInPairs(Batch):
     """k resamples within strata. They are too many to keep, so each use draws them again."""
 
-    strata: list[Array]
+    strata: list
     seed: Any
     k: int
 

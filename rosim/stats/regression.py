@@ -176,7 +176,7 @@ class logistic(Regression):
             if not is_moving.any():
                 break
         move = self.basis.coefficients(step) * self.sizes * is_moving  # in log odds
-        b = np.where(np.abs(move) > 1e-3, move * np.inf, self.basis.coefficients(fit))
+        b = np.where(abs(move) > 1e-3, np.copysign(np.inf, move), self.basis.coefficients(fit))
         return np.where(is_undefined, np.nan, b)
 
 

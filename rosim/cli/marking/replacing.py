@@ -1,6 +1,8 @@
 """Write over a file without losing what a person may have added to it."""
 
 import itertools
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from rosim._base.files import write_whole
@@ -21,3 +23,18 @@ def write_keeping(path: Path, content: bytes) -> Path | None:
         print(f"The old {path}, with any changes of yours, is kept as {kept}.")
     write_whole(path, content)
     return kept
+
+
+def check_out(path: Path, force: bool, suffixes: Sequence[str] = ()) -> None:
+    """Refuse, before a command's work starts, a file that could not be written as it is named."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise ValueError(f"{path} cannot be written. End its name in {suffixes[0]}.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"{path} cannot be written: {path.parent} is missing or read-only.")
+    if path.exists() and not (force and path.is_file()):
+        raise ValueError(f"{path} exists. Choose another name, or add --force to replace a file.")
+    try:  # On Windows, only opening a file shows that Excel has it open.
+        if path.exists():
+            path.open("r+b").close()
+    except PermissionError:
+        raise ValueError(f"{path} is read-only, or is open in Excel. Close it there.") from None
