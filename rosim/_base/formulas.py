@@ -143,7 +143,9 @@ class Side:
         values = pd.Series(get_column(data, name)).infer_objects()
         if name not in self.labels:
             if holds_numbers_as_text(values):
-                raise ValueError(f"{text_problem(values)} If they are labels, write C({name}).")
+                raise ValueError(
+                    f"If {name!r} names groups, write C({name}). {text_problem(values)}"
+                )
             if pd.api.types.infer_dtype(values) not in ("string", "categorical"):
                 numbers = as_numbers(values)
                 return numbers > 0 if values.dtype.kind == "b" else numbers

@@ -19,6 +19,12 @@ from rosim.resampling.plan import Plan
 from rosim.schemes import Rows
 from rosim.stats import mean
 
+FOR_SHARES = {
+    "": "Wilson's interval for a share",
+    "-": "Newcombe's interval for two shares",
+    "/": "Donner and Zou's interval for two shares",
+}
+
 
 class Guard(NamedTuple):
     name: str
@@ -38,9 +44,7 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
         return None
     design, x = plan.design, statistic.terms[-1].values
     if facts.is_share:
-        name = "two of Wilson's intervals" if facts.sign else "Wilson's interval"
-        name += ", with the mean of 1s and 0s taken as a share"
-        return Guard(name, partial(wilson, facts, draws_se), design.units)
+        return Guard(FOR_SHARES[facts.sign], partial(wilson, facts, draws_se), design.units)
     if statistic.guard == "sd" and isinstance(plan.scheme, Rows) and len(x) >= 5 and x.any():
         return Guard("Bonett's interval", partial(bonett, x), False)
     if design.has_model or statistic.sign == "/":

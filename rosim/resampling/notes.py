@@ -25,10 +25,10 @@ def on_value(found: Evidence, pulls: Any) -> Iterator[str]:
     tied = not_above - below
     if not found.is_finite:
         yield (
-            f"{np.isinf(draws).sum():,} of the draws are infinite, as happens when a divisor is 0, "
-            "or when a predictor separates the yes from the no answers. They count as the most "
-            "extreme draws, so the se is infinite. A limit of inf means that these data set no "
-            "limit on that side."
+            f"The statistic is infinite in {np.isinf(draws).sum():,} of the {len(draws):,} draws, "
+            "as happens when a divisor is 0, or a predictor separates yes from no. So the se is "
+            "infinite: report the interval. A limit of inf means that these data set no limit on "
+            "that side."
         )
     elif tied == 1:
         yield (
@@ -122,8 +122,8 @@ def _on_units(facts: Facts) -> Iterator[str]:
     elif freedom < 0.8 * n:
         yield (
             f"The scheme fits {design.n_fitted:,} groups or coefficients to {n:,} rows, so the se "
-            f"is about {1 - math.sqrt(freedom / n):.0%} too small. Use the default interval, which "
-            "allows for that."
+            f"is about {1 - math.sqrt(freedom / n):.0%} too small. The default interval allows "
+            "for that, so report it and not the se."
         )
     if design.strata and (alone := (design.strata.sizes == 1).sum()) > n / 10:
         yield (

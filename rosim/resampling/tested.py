@@ -62,8 +62,9 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
     others = used - held - (term.columns if len(term.columns) == 1 else {null.column})
     if others and not (null.assigned_at_random and null.column in term.columns):
         raise ValueError(
-            f"A shuffle also cuts the links with {listed(sorted(others, key=str))}, and that "
-            f"raises false alarms. To test {term.name} with the others as they are, use {cure}. If "
+            f"Shuffling {null.column!r} would also cut its links with {listed(others)}, so "
+            f"the p-value could be too small. To test {term.name} with the others as they are, "
+            f"use {cure}. If "
             "it was assigned at random, it had no such links: shuffle that column, and add "
             "assigned_at_random=True."
         )

@@ -123,7 +123,7 @@ def test_a_function_whose_draws_never_vary_gets_no_limits(value, scale):
 def test_a_mean_of_ones_says_that_it_is_taken_as_a_share():
     result = bootstrap(np.ones(30), np.mean, rng=1)
     assert result.interval() == pytest.approx((0.886, 1), abs=0.001)
-    assert "taken as a share" in result.summary().caption
+    assert "interval for a share" in result.summary().caption
 
 
 def test_a_lag_is_refused_and_its_cure_works():

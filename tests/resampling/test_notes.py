@@ -154,7 +154,7 @@ def test_the_cures_for_a_rare_group_cover():
 def test_the_default_allows_for_tiny_strata(statistic):
     pairs = np.arange(40) // 2
     results = run(lambda rng: rng.normal(pairs), statistic, schemes.Stratified(pairs), n_sims=2000)
-    assert noted(results, "Use the default interval") == 1
+    assert noted(results, "default interval allows for that") == 1
     assert covers(results, 9.5, rate=0.95)
 
 

@@ -57,7 +57,7 @@ CASES = {
     "'Income'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d["Income"].mean()),
     "'incme'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d.incme.mean()),
     r"(?s)possible cause.*'\$0,000'": lambda: bootstrap(DATA, lambda d: d["pay"].mean()),
-    r"'\$0,000'.*C\(pay\)": lambda: bootstrap(DATA, stats.ols("x ~ pay")),
+    r"C\(pay\).*'\$0,000'": lambda: bootstrap(DATA, stats.ols("x ~ pay")),
     "text, such as '1,5'": lambda: bootstrap(["1,5", "2,5"], max),
     "1 missing value": lambda: bootstrap([1, np.nan, 3], np.max),
     # Undefined on the data
