@@ -47,12 +47,12 @@ def read_table(
     numbers, labels, skip_rows = _as_list(numbers), _as_list(labels), _as_list(skip_rows)
     if not numbers + labels or decimal not in (None, ".", ","):
         raise ValueError('Name at least one column, and give decimal as ".", "," or None.')
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    _check_file(path, MAX_WORKBOOK_MB if is_workbook else MAX_TEXT_MB)
-    if is_workbook:
+    if path.suffix.lower() in WORKBOOKS:
+        _check_file(path, MAX_WORKBOOK_MB)
         cells, place = read_workbook(path, numbers + labels, sheet)
         encoding = "utf-8"
     else:
+        _check_file(path, MAX_TEXT_MB)
         cells, place, decimal, encoding = read_text(path, numbers, labels, decimal, skip_rows)
     if '{"ImportId"' in cells[1:2].to_string():
         skip_rows.extend(cells.index[:2])  # Qualtrics has two more rows of headings.
@@ -157,7 +157,7 @@ def _tidy(label: object) -> str | None:
 
 def _check_marks(numbers: Series, typed: Series, decimal: str | None) -> None:
     """Refuse a point or a comma that pandas may have taken for the other kind of mark."""
-    is_grouped = typed.str.count(DOUBTFUL).astype(bool) & (numbers[typed.index].abs() >= 1000)
+    is_grouped = (typed.str.count(DOUBTFUL) > 0) & (numbers[typed.index].abs() >= 1000)
     has_mark = typed.str.fullmatch(r"[-\d]*[.,][\d.,]+")
     meant, *_ = read_numbers(typed[has_mark & ~is_grouped], decimal)
     rows = meant.index[~np.isclose(meant, numbers[meant.index])]

@@ -1,7 +1,5 @@
 """The checks that every table gets: of summary rows, spellings, gaps and stray quotation marks."""
 
-from math import nan
-
 from pandas import DataFrame, Index, Series
 
 from rosim._base.columns import listed, plural
@@ -31,7 +29,7 @@ def usable_rows(
     if find_totals and has_value.any():
         below_empty = is_empty.shift(fill_value=False)[has_value]
         table = cells.loc[has_value, ~gaps.all()]
-        is_summary |= _summaries(table, numbers, below_empty, may_drop)
+        is_summary |= cells.index.isin(_summaries(table, numbers, below_empty, may_drop))
     is_data = ~is_empty & ~is_summary
     for name in [] if drop_missing else used:
         if len(rows := cells.index[is_data & gaps[name]]):
@@ -52,17 +50,15 @@ def usable_rows(
     ]
 
 
-def _summaries(table: DataFrame, numbers: list, below_empty: Series, may_drop: bool) -> Series:
+def _summaries(table: DataFrame, numbers: list, below_empty: Series, may_drop: bool) -> Index:
     """The rows that are certainly summaries. It stops at those that may be."""
-    x = table[numbers[0]] if numbers else below_empty * nan
+    x = table[numbers[0]] if numbers else below_empty * float("nan")
     rows = summary_rows(table, x, below_empty)
-    if not rows.any():
-        return rows
     # Numbers outside the first column do not name a row.
     cells = table.loc[rows, [table.columns[0], *table.select_dtypes(exclude="number")]]
     names = cells.astype("string").bfill(axis=1).iloc[:, 0].fillna("")
-    if may_drop and are_certain(names, x, rows):
-        return rows
+    if names.empty or (may_drop and are_certain(names, x, rows)):
+        return names.index
     skip = f", or pass skip_rows={names.index[:60].tolist()}" if may_drop else ""
     raise ValueError(
         f"There may be a total, a mean or the like in {named(names.index, 60)} "

@@ -9,7 +9,7 @@ from pandas import DataFrame, Series
 
 from rosim.tables.words import TOTAL, is_ordinary, is_plain, statistics_of, summary_names
 
-FOOT = 3  # An empty row higher up than so many rows parts two groups, and sets no summary apart.
+FOOT = 3  # So many rows are the foot. An empty row higher up parts two groups.
 
 
 def summary_rows(table: DataFrame, x: Series, below_empty: Series) -> Series:
@@ -18,15 +18,17 @@ def summary_rows(table: DataFrame, x: Series, below_empty: Series) -> Series:
     columns = [table[name] for name in table.select_dtypes(exclude="number")]
     groups = list(filter(_holds_groups, columns[:3]))  # A table's groups stand at its left.
     is_edge = below_empty | x.index.isin(x.index[[0, -1]])
+    is_foot = x.index.isin(x.index[-FOOT:])
     nameless = first.isna()
     found = _at_an_end(nameless, is_edge)
     if found.any():  # If the first is a sum or a mean, the rest may be anything.
         found = nameless & _fits(x, nameless, TOTAL, groups)[nameless.idxmax()]
     found |= _by_name(_row_names(first, columns), x, is_edge, groups)
     rounding = _rounding(x)
-    is_apart = (rounding < rounding[~is_edge].min()) | below_empty.tail(FOOT)
+    is_apart = (rounding < rounding[~is_edge].min()) | (below_empty & is_foot)
     found |= _fits(x, is_apart & ~found, "mean", [])
-    return found | x.index.isin(_sums(x[~found], groups))
+    found |= x.index.isin(_sums(x[~found], groups))
+    return found | (found & is_foot).cummax()  # What follows a summary there may be another.
 
 
 def are_certain(names: Series, x: Series, rows: Series) -> bool:
@@ -58,24 +60,27 @@ def _row_names(first: Series, columns: list) -> Series:
 def _by_name(names: Series, x: Series, is_edge: Series, groups: list) -> Series:
     """The rows that are called summaries, where their place or their number bears that out."""
     known = summary_names(names)
+    is_known = names.isin(known)
     if not known:
-        return is_edge & False
+        return is_known
     sure = names.isin(filterfalse(is_ordinary, known))
-    at_end = _at_an_end(names.isin(known), is_edge)
+    at_end = _at_an_end(is_known, is_edge)
     reaches_end = names.isin(names[at_end])
     called = sure | reaches_end
     statistics = names[called].map(statistics_of)
     fits = called & False
     for each in set(statistics) - {"sem"}:  # Any 0 or 1 would pass for a standard error.
-        fits_any = _fits(x, called, each, groups) | _fits(x, is_edge, each, [])
-        fits |= fits_any & (statistics == each)
-    found = (sure & at_end) | (sure & fits) | (at_end & fits)
+        alike = called & (statistics == each)
+        for rows in [called, alike, is_edge]:  # Some of these may be pupils called Max.
+            fits |= alike & _fits(x, rows, each, groups)
+    found = sure & (at_end | fits)
+    found |= at_end & fits
     if _holds_groups(names):  # Average may be one of them, beside Good and Poor.
         found &= ~names.duplicated(keep=False) | (sure & (statistics == TOTAL))
     else:
         found |= sure & names.isin(filter(is_plain, known))
     found |= reaches_end & ~names.isin(names[~fits])  # Every row of this name fits.
-    return found | (at_end & found.groupby(_runs(at_end)).cummax())  # as SD follows Mean
+    return found.groupby(_runs(is_known)).cummax()  # as SD follows Mean
 
 
 def _at_an_end(rows: Series, is_edge: Series) -> Series:
@@ -106,7 +111,7 @@ def _fits(x: Series, rows: Series, statistics: str, groups: list) -> Series:
 
 def _sums(x: Series, groups: list) -> list:
     """The first or last row of the table, or of each group, if most add up three or more others."""
-    for group in [x * 0, *groups]:
+    for group in [x == 0, *groups]:
         by_group = x[x != 0].groupby(group, observed=True)
         for end, value in [(0, by_group.first()), (-1, by_group.last())]:
             is_sum = abs(2 * value - by_group.sum()) < _rounding(value)

@@ -53,7 +53,7 @@ def words_in(text: object) -> set:
 
 def summary_names(column: Series) -> list:
     """The column's cells that hold a summary's word."""
-    cells = column.dropna().unique()
+    cells = column.unique().tolist()
     if not statistics_of(" ".join(map(str, cells))):  # One search is quicker than a million.
         return []
     return list(filter(statistics_of, cells))

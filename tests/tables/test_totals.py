@@ -114,8 +114,30 @@ def test_a_gradebooks_full_marks_are_queried(read, name):
 
 
 def test_a_summary_is_found_above_rows_with_other_names(read):
-    with pytest.raises(ValueError, match=r"row 10 \('Average'\)"):
+    with pytest.raises(ValueError, match=r"rows 10, 11 \('Average', 'Passed'\)"):
         marks(read, CLASS + "|Average,13.4|Passed,6")
+
+
+@pytest.mark.parametrize(
+    ("foot", "named"),
+    [("Mean,14|SD,2|n,8|CV %,14.3", [10, 11, 12, 13]), (",|Vidēji,14|Novirze,2", [11, 12])],
+)
+def test_the_cure_names_the_rows_below_a_summary_too(read, foot, named):
+    with pytest.raises(ValueError, match="find_totals=False") as error:
+        marks(read, f"{CLASS}|{foot}")
+    assert f"skip_rows={named}" in str(error.value)
+    assert marks(read, f"{CLASS}|{foot}", skip_rows=named) == MARKS
+
+
+def test_a_last_max_with_the_best_mark_is_queried(read):
+    with pytest.raises(ValueError, match=r"row 10 \('Max'\)"):
+        marks(read, f"{CLASS}|Max,17")
+
+
+def test_a_pupil_called_soma_does_not_hide_the_means_of_two_halves(read):
+    lines = "Ann,2|Ben,5|Soma,9|Cai,4|Media,5|Dev,8|Eva,7|Flo,8|Soma,1|Media,6"
+    with pytest.raises(ValueError, match="rows 6, 11 "):
+        marks(read, lines)
 
 
 def test_a_last_pupil_at_the_mean_is_kept(read):
