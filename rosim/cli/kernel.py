@@ -46,7 +46,8 @@ async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start
         await client.async_start_new_kernel(**start)
         await client.async_start_new_kernel_client()
         for index, cell in enumerate(client.nb.cells):
-            slow = f"Still running this cell. Ctrl-C stops it.\n\n{quoted(cell)}\n"
+            slow = "Still running this cell. It can take a minute. Ctrl-C stops it."
+            slow += f"\n\n{quoted(cell)}\n"
             notice = task.get_loop().call_later(PATIENCE, logging.getLogger(__name__).warning, slow)
             await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
             notice.cancel()

@@ -45,7 +45,8 @@ def run(args: Namespace) -> int:
     if to_mark:
         write_whole(written, to_mark.content())
     if n := sum(x.mark is None for result in results for x in result.essays if x.out_of):
-        print(f"Written answers with no mark yet: {n}. Mark them in {written}, and add --force.")
+        print(f"Written answers with no mark yet: {n}.")
+        print(f"Mark them in {written}, then repeat this command with --force.")
     if roster:
         if kept := write_keeping(out, roster.content()):
             print(f'Marks that you changed in it are carried over with --roster "{kept}".')

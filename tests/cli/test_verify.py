@@ -114,7 +114,7 @@ def test_a_slow_cell_is_shown_and_so_is_one_that_fails(tmp_path, monkeypatch, ca
     (tmp_path / "data.txt").write_text("more than ten bytes")
     path = write(tmp_path / "mine.ipynb", "import time; time.sleep(0.3)", "open('data.txt')")
     assert main(["verify", path]) == 1
-    assert "Still running this cell. Ctrl-C stops it.\n\n    import time" in caplog.text
+    assert "It can take a minute. Ctrl-C stops it.\n\n    import time" in caplog.text
     report = capsys.readouterr().out
     for words in ("fails with FileNotFoundError", "too large to copy", "    open('data.txt')"):
         assert words in report

@@ -27,5 +27,6 @@ def readiness(notebook: Notebook) -> tuple[bool, list[str]]:
         if not record or record.key != owner.key or record.answer.get("n", draws) < draws:
             gaps.append(name)
     gaps += [essay.title for essay in written.answers(owner.written, notebook) if not essay.answer]
-    lines += [f"No answer, or too few draws, so nothing is earned for {gap!r}." for gap in gaps]
+    cause = "The answer is missing, could not be read or has too few draws"
+    lines += [f"{cause}, so nothing is earned for {gap!r}." for gap in gaps]
     return not (gaps or Note.NO_ID in notes or Note.ID_CHANGED in notes), lines

@@ -50,16 +50,19 @@ def test_the_manuals_example_is_assigned_answered_and_marked(practice, capsys):
         "'B'",
         "lambda x: np.sqrt(np.var(x, ddof=1) / len(x))",
         "rosim.read_table('rents.csv', ['rent'])['rent'].median()",
+        "rng.choice(np.arange(1, 7), (3, 5000)).max(axis=0)",
+        "highest.mean()",
     ]
     wrong = ["0", right[1].replace("interval()", "interval(0.9)"), "'a'", "np.std", "836"]
+    wrong += ["rng.integers(1, 7, 5000)", "highest.mean()"]
     first, second = hand_in("s1", right, "By chance."), hand_in("s2", wrong)
     labels = [text.split(":")[0].removeprefix("Question ") for text in verdicts(first)]
-    assert labels == ["1a", "1b", "2", "3", "4"]
+    assert labels == ["1a", "1b", "2", "3", "4", "5a", "5b"]
     assert all(("Correct" if practice else "Recorded") in text for text in verdicts(first))
     assert (verdicts(first) == verdicts(second)) != practice
     assert readiness(first)[0]
     assert practice or not re.search(r"ddof|median\(|'b'|Interval", copy_text().split("## Q")[0])
-    assert [row["total"] for row in mark(source)] == ["7", "0"]
+    assert [row["total"] for row in mark(source)] == ["9", "0"]
 
 
 def test_a_sample_that_cannot_tell_the_levels_apart_is_warned_of(capsys):
