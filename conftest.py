@@ -24,6 +24,7 @@ def pytest_configure(config):
     # Kernels inherit these. A progress bar depends on the machine's speed, and a notebook runs in
     # its own folder, where a relative path to the earnings file would lead nowhere.
     os.environ["TQDM_DISABLE"] = "1"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already fill the cores.
     if earnings := local_earnings():
         os.environ["ROSIM_DATA"] = str(earnings)
     if os.name == "posix":

@@ -177,6 +177,7 @@ def test_the_download_has_every_file_of_the_repository():
     assert not missing, "Name these in PROJECT, in docs/book/downloads.py."
 
 
+@pytest.mark.slow
 def test_downloads_hold_neither_the_survey_nor_a_teachers_files(tmp_path):
     private = ["data/earnings.csv", "rosim/earnings.csv", "data/class.csv", "marks.csv"]
     private += ["notebooks/coursework/handed-in/ann.ipynb", "rosim-course/01_births.ipynb"]
@@ -213,6 +214,7 @@ def test_with_no_address_a_downloaded_notebook_says_what_to_upload(chapter):
         assert words in front_page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_published", [True, False])
 def test_an_old_download_installs_a_later_wheel(chapter, tmp_path, monkeypatch, is_published):
     address = f"{tmp_path.as_uri()}/" if is_published else ""

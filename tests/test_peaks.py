@@ -54,6 +54,7 @@ def test_real_output_has_one_peak_at_the_tuned_value_and_more_above_it():
     assert [len(find_peaks(heights, prominence=1e-3)[0]) for heights in outputs] == [1, 2, 4]
 
 
+@pytest.mark.slow
 @seeded
 @given(sample=samples, peaks=st.integers(1, 3), resolution=st.floats(0.4, 2))
 def test_tuning_agrees_with_trying_every_value(sample, peaks, resolution):

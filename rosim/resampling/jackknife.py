@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rosim._base import Array
-from rosim.batches import Batch, Design, Picked
+from rosim.batches import Batch, Design, Picked, Weighted
 from rosim.resampling.loop import Draws, batch_size, run
 from rosim.resampling.plan import Plan
 from rosim.schemes.base import OwnScheme
@@ -25,7 +25,7 @@ class LeftOut(Batch):
     unit_of_row: Array
     counts_of_units: Array
 
-    def add_up(self, terms: list) -> Iterator[Array]:
+    def add_up(self, terms: list) -> Iterator:
         for term in terms:
             of_units = np.bincount(self.unit_of_row, term)
             whole = self.counts_of_units @ of_units
@@ -49,20 +49,22 @@ def jackknife(plan: Plan) -> Array:
 
     def without(start: int) -> Any:
         kept = group != np.arange(start, min(n, start + size))[:, None]
-        return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
+        if plan.builds_data_sets:
+            return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
+        return statistic.of(Weighted(kept))
 
     return run(without, range(0, n, size), n, size, plan).values
 
 
-def _groups(design: Design, most: int) -> tuple[Array, int]:
+def _groups(design: Design, most: int) -> tuple:
     """Each row's group, and their number. Many units are dealt like cards.
 
     Each round starts at a random group, so that no rhythm in the data lines up. Neighbours stay
     neighbours.
     """
-    if design.n_units <= most:
-        return design.unit_of_row, design.n_units
     unit = design.unit_of_row
+    if design.n_units <= most:
+        return unit, design.n_units
     starts = np.random.default_rng(0).integers(most, size=1 + design.n_units // most)
     return (unit + starts[unit // most]) % most, most
 

@@ -87,7 +87,7 @@ def _in_threads(job: Callable, inputs: Iterable, plan: Plan) -> Iterator:
 
 
 @cache
-def _machine() -> tuple[int, Any]:
+def _machine() -> tuple:
     """The cores that this process may use, and the library that multiplies matrices."""
     import joblib
     from threadpoolctl import ThreadpoolController

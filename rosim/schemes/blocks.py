@@ -62,7 +62,7 @@ class _PickedBlocks(Picked):
     def __init__(self, n_rows: int, length: int, starts: Array) -> None:
         self.n_rows, self.length, self.starts = n_rows, length, starts
 
-    def add_up(self, terms: list) -> Iterator[Array]:
+    def add_up(self, terms: list) -> Iterator:
         last_length = (self.n_rows - 1) % self.length + 1
         for term in terms:
             wrapped = np.append(term, term[: self.length - 1])

@@ -180,6 +180,7 @@ def test_a_bad_choice_is_refused_before_anything_is_written(learner, words, caps
     assert not learner.folder.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
 def test_a_copy_that_meets_a_full_disk_is_finished_by_the_next_start(tmp_path):
     words = ["lab", str(tmp_path), "--copy-only"]

@@ -48,6 +48,7 @@ def saved(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_refreshing_twice_changes_nothing(saved, capfd):
     before = saved.read_bytes()
     assert main(["refresh", str(saved.parent)]) == 0
@@ -60,6 +61,7 @@ def test_a_refreshed_notebook_passes_the_guards_and_stores_each_picture_once(sav
     assert saved.read_text().count("data:image/png") == 8
 
 
+@pytest.mark.slow
 def test_nbval_fails_exactly_the_cells_that_changed(saved, tmp_path):
     notebook = nbformat.read(saved, as_version=4)
     for cell, (source, old, new) in zip(notebook.cells[1:], EDITS.values(), strict=False):
@@ -88,6 +90,7 @@ def test_a_notebook_that_fails_is_left_as_it_was(tmp_path, capsys):
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C")
 @pytest.mark.parametrize("command", ["refresh", "verify"])
 def test_ctrl_c_stops_quietly_and_changes_nothing(tmp_path, command):

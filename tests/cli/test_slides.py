@@ -17,6 +17,7 @@ def no_kernel(tmp_path, monkeypatch):
     monkeypatch.setattr(slides.deck, "run", lambda path: nbformat.read(path, as_version=4))
 
 
+@pytest.mark.slow
 def test_a_failing_notebook_keeps_its_old_deck_and_the_others_are_made(tmp_path, capsys):
     plain = "import matplotlib.pyplot as plt\nplt.plot([1, 2])"
     unshowable = "class A:\n    def __repr__(self):\n        return 1 / 0\nA()"

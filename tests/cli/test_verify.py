@@ -120,6 +120,7 @@ def test_a_slow_cell_is_shown_and_so_is_one_that_fails(tmp_path, monkeypatch, ca
         assert words in report
 
 
+@pytest.mark.slow
 def test_a_dead_kernel_is_explained(tmp_path, capsys):
     assert main(["verify", write(tmp_path / "mine.ipynb", "import os; os._exit(1)")]) == 1
     assert "kernel died" in capsys.readouterr().out

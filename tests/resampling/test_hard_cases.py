@@ -202,6 +202,7 @@ def test_small_integers_do_not_overflow_in_a_formula():
     pd.testing.assert_series_equal(statistic(data.astype({"x": "int8"})), statistic(data))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statistic", [np.mean, np.median, lambda x: x[0]])
 def test_a_million_rows_need_little_more_memory_than_the_data(statistic):
     x = np.random.default_rng(1).normal(size=1_000_000)

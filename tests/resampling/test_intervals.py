@@ -231,6 +231,7 @@ def test_the_studentized_interval_of_equal_clusters_is_that_of_their_means():
     assert rows.interval(0.5, "studentized") == pytest.approx(expected, abs=0.15 * means.se)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scheme",
     [

@@ -62,6 +62,7 @@ def jackknife_se(x, function):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [np.mean, np.std])
 def test_the_studentized_interval_matches_arch_with_the_same_se(function):
     ours = rosim.bootstrap(SKEWED, function, 20_000, rng=1)

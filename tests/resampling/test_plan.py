@@ -102,6 +102,7 @@ def test_n_jobs_changes_no_draw():
     assert one.interval() == two.interval()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_jobs_work_with_a_backend_that_cannot_yield():
     with joblib.parallel_config(backend="multiprocessing"):

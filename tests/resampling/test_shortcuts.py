@@ -128,6 +128,7 @@ def test_without_the_shortcuts_the_draws_have_the_same_distribution(statistic, s
     assert ks_2samp(quick.round(9), plain.round(9), method="asymp").pvalue > 1e-4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statistic", [stats.ols, stats.logistic])
 def test_many_categories_give_the_plain_fit(statistic):
     table = make_table(3000).assign(k=np.arange(3000) % 40, x=lambda d: d["x"] + 1e6)

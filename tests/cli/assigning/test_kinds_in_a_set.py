@@ -65,6 +65,7 @@ def test_the_manuals_example_is_assigned_answered_and_marked(practice, capsys):
     assert [row["total"] for row in mark(source)] == ["9", "0"]
 
 
+@pytest.mark.slow
 def test_a_sample_that_cannot_tell_the_levels_apart_is_warned_of(capsys):
     question = '''
 @SET.question("Ends", numbers=lambda mine: {"x": mine.number(0, 900) + mine.bell(8).round(2)})

@@ -117,6 +117,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("practice", ["False", "True"])
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(change, practice, capsys):

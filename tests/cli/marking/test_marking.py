@@ -139,6 +139,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.data(), JSON)
 def test_no_damage_to_any_field_crashes_the_marker_or_adds_a_mark(data, junk):

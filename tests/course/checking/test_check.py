@@ -218,6 +218,7 @@ def test_a_verdict_shows_once_wherever_the_check_stands(tmp_path):
         InteractiveShell.clear_instance()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "exercise",
     [GIRLS, SD, SHARE, Draws(lambda rng, n: rng.standard_cauchy(n), n=1000)],

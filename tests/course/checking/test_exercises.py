@@ -30,6 +30,7 @@ def shown(cells):
     return "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_right_answers_pass_and_mistakes_are_caught(name):
     """The quick form of benchmarks/check_rates.py."""
@@ -40,6 +41,7 @@ def test_right_answers_pass_and_mistakes_are_caught(name):
         assert catches(exercise, mistake, 1, 1, rng)[0] == 1, mistake.message
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::rosim.RosimWarning")  # wrong methods earn notes
 @pytest.mark.parametrize("name", NAMES)
 def test_the_banks_answers_get_true_verdicts(name):

@@ -76,6 +76,7 @@ def test_a_coefficient_is_picked_by_name_and_the_methods_can_be_limited():
         rosim.check(Interval(x, np.mean, methods=["percentlie"]), basic)
 
 
+@pytest.mark.slow
 def test_a_studentized_median_passes_though_it_rests_on_fewer_resamples():
     x = skewed(101)
     question = Interval(x, np.median, n=100_000, n_reference=100_000, methods=["studentized"])

@@ -104,6 +104,7 @@ def test_every_bundled_question_has_a_solution():
     assert {number: len(solutions) for number, solutions in SOLUTIONS.items()} == asked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "k"), QUESTIONS)
 def test_a_solution_passes_for_its_own_id_and_no_other(number, k):
     rng = np.random.default_rng([number, k])
@@ -171,12 +172,14 @@ def test_a_bundled_notebook_is_what_its_set_makes_and_names_all_it_gives(name):
         assert named == set(rosim.problem_set(int(name), "").question(k)._problem.given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_files())
 def test_a_bundled_set_passes_its_trial(name):
     for k in range(1, len(bundled(name).tasks) + 1):
         assert try_question(bundled(name), k, 8)[1] == []
 
 
+@pytest.mark.slow
 def test_a_solved_notebook_earns_full_marks_though_its_editor_drops_unknown_outputs(
     tmp_path, capsys
 ):

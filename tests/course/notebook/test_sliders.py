@@ -157,6 +157,7 @@ def pixels(html):
     return np.asarray(Image.open(io.BytesIO(png)).convert("L"), dtype=float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("top", [7, 70_000])
 def test_a_move_looks_like_a_figure_that_was_laid_out_afresh(slide, top):
     def draw(top=5):
