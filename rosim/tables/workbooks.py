@@ -74,7 +74,7 @@ def _check_extent(source: str) -> None:
     height = sum(map(int, re.findall(ROWS, source)))
     if height * width - len(letters) > MAX_EMPTY_CELLS:
         raise ValueError(
-            "a sheet has a value far from the rest: press Ctrl+End to find it, and delete it"
+            "a sheet has a stray cell far outside its table: press Ctrl+End to find and clear it"
         )
 
 

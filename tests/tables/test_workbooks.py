@@ -137,7 +137,7 @@ def test_a_far_value_is_refused_before_the_space_up_to_it_is_stored(tmp_path):
         save_xlsx(tmp_path / "a.xlsx", Data=row(2) + far.format("><v>1</v></c>")),
         save_ods(tmp_path / "a.ods", Data=[["x"], [2], MANY_EMPTY, [1]]),
     ]:
-        with pytest.raises(ValueError, match=r"far from the rest.*Ctrl\+End"):
+        with pytest.raises(ValueError, match=r"stray cell.*Ctrl\+End"):
             read_table(path, "x")
     only_formatted = save_xlsx(tmp_path / "a.xlsx", Data=row(2) + far.format(' s="0"/>'))
     assert read_table(only_formatted, "x")["x"].tolist() == [2]
