@@ -69,6 +69,7 @@ def test_each_call_agrees_with_its_formula_on_normal_data(name, statistic, null)
     assert test.p_value == pytest.approx(p, abs=4 * monte_carlo_error + 0.05 * p)
 
 
+@pytest.mark.slow
 def test_cohens_d_and_the_auc(recipes):
     trial = recipes["trial"]
     control, paid = (group["loss"] for _, group in trial.groupby("group"))
@@ -84,6 +85,7 @@ def test_a_third_group_is_left_out(recipes, name):
     assert recipes[name](three_groups) == pytest.approx(recipes[name](trial))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p", [[0.04, 0.004, 0.03], [0.6, 0.01, 0.01, 0.9], [0.2]])
 def test_holms_correction(recipes, p):
     corrected = recipes["holm"](p).sort_index()

@@ -30,6 +30,7 @@ def assert_average(per_point, expected, rounding=0.0, n=11):
     assert abs(trials.mean() - expected) <= 4.5 * trials.std() / math.sqrt(len(trials)) + rounding
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "b"), [((11,), 33), ((11,), 1), ((11,), 2000), ((7, 3), 20), ((300,), 900)]
 )

@@ -168,7 +168,7 @@ def test_a_search_hit_quotes_the_passage_and_leads_to_it(page):
         ("np.quantile", r"np\.quantile\b", ""),
         ("p value", "p[-_ ]value", "Glossary › p-value"),
         ("P-values", "p[-_ ]value", "Glossary › p-value"),
-        ("earnings median", r"(?=.*earning)(?=.*median)", ""),
+        ("interval median", r"(?=.*interval)(?=.*median)", ""),
         ("autocorr", "autocorr", "Glossary › autocorrelation"),
     ],
 )

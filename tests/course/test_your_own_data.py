@@ -12,9 +12,10 @@ from rosim.nulls import Shuffle
 
 CHAPTER = Path(__file__).parents[2] / "notebooks" / "15_your_own_data.ipynb"
 CELLS = {cell.id: cell.source for cell in nbformat.read(CHAPTER, 4).cells}
-IMPORTS, READ, CHECK, ANSWER, SENTENCE = (
-    CELLS[name] for name in ["own-01", "own-03", "79434b3c", "own-13", "own-21"]
+IMPORTS, CHECK, ANSWER, SENTENCE = (
+    CELLS[name] for name in ["own-01", "79434b3c", "own-13", "own-21"]
 )
+READ = CELLS["own-03"] + "\n" + CELLS["own-read"]
 TEST = CELLS["own-null"] + "\n" + CELLS["own-18"]
 SCHEME = "schemes.Clusters(cluster) if cluster else schemes.Rows()"
 # A few resamples of eight classes hold only one group.

@@ -119,6 +119,7 @@ def test_shortcuts(scheme, statistic):
     assert np.ravel(result.estimate)[-1] == pytest.approx(plain(X, Y, G))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_real_resamples(scheme):
     scheme, resamples = SCHEMES[scheme]
@@ -126,6 +127,7 @@ def test_real_resamples(scheme):
     assert_follows(result, *exact_values(resamples, STATISTICS["mean"][1]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wild", [False, True])
 @pytest.mark.parametrize(
     ("statistic", "plain"),

@@ -257,6 +257,7 @@ def test_a_scheme_that_reseeds_is_named():
         rosim.bootstrap(DATA["x"], np.mean, 50, scheme=scheme)
 
 
+@pytest.mark.slow
 def test_a_parametric_scheme_gives_the_exact_se():
     def scheme(data, rng):
         return data.assign(y=rng.normal(scale=2, size=len(data)))

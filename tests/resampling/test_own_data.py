@@ -127,6 +127,7 @@ def test_a_wild_value_does_not_spoil_blocks_without_it(kind):
     assert np.median(draws[draws < 1000]) == pytest.approx(DATA.x.std(), rel=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compared", [False, True])
 def test_a_wild_predictor_leaves_every_fit_defined(compared):
     line = stats.ols("y ~ x")

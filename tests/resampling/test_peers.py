@@ -102,6 +102,7 @@ def test_bca_finds_the_acceleration_of_more_rows_than_are_left_out_one_by_one():
     assert 1 / z - 1 / (reached - bias) == pytest.approx(exact, abs=0.012)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "peer"),
     [

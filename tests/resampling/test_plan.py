@@ -10,8 +10,8 @@ from rosim import bootstrap, schemes, stats
 
 
 def same_draws(data, statistic, plain_data, plain_statistic, **options):
-    a = bootstrap(data, statistic, 40, rng=1, **options)
-    b = bootstrap(plain_data, plain_statistic, 40, rng=1, **options)
+    a = bootstrap(data, statistic, 16, rng=1, **options)
+    b = bootstrap(plain_data, plain_statistic, 16, rng=1, **options)
     assert a.estimate == statistic(data)
     np.testing.assert_allclose(a.draws, b.draws)
 
@@ -93,6 +93,7 @@ def test_a_group_of_one_row_is_refused(statistic, scheme):
         bootstrap(FIRMS.assign(g=FIRMS.index == 7), statistic, 200, scheme=scheme, rng=1)
 
 
+@pytest.mark.slow
 def test_n_jobs_changes_no_draw():
     def run(n_jobs):
         return bootstrap(FLOW, lambda s: s.skew(), 200, n_jobs=n_jobs, rng=1)

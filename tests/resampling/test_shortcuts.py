@@ -118,6 +118,7 @@ def test_every_formula_gives_what_another_library_gives_for_the_real_data_sets(s
         np.testing.assert_allclose(found, np.ravel(theirs(last)), 1e-7, err_msg=statistic.label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES[:3], ids=str)
 @pytest.mark.parametrize("statistic", [STATISTICS[i] for i in (0, 1, 2, 3, 6, 7)], ids=str)
 def test_without_the_shortcuts_the_draws_have_the_same_distribution(statistic, scheme, monkeypatch):
@@ -156,6 +157,7 @@ def test_tables_of_pairs_draw_as_many_rows_as_asked_and_each_equally_often():
     assert np.abs(np.mean(counts, axis=1) - 1).max() < 4.5 / np.sqrt(200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES[:9], ids=str)
 def test_the_number_of_cores_does_not_change_the_draws(scheme, monkeypatch):
     _, blas = loop._machine()

@@ -12,6 +12,7 @@ from samples import FIRMS, FLOW, LETTERS, SCHOOLS
 from rosim import bootstrap, stats
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "statistic",
     [

@@ -189,6 +189,7 @@ def test_a_total_stops_a_reading_of_labels_alone(read):
         read(HEADER + BODY + f"Total,any,{TOTAL}\n", numbers=())
 
 
+@pytest.mark.slow
 @settings(
     max_examples=20,
     derandomize=True,

@@ -102,6 +102,7 @@ def test_a_wrong_interval_needs_no_full_studentized_one():
     assert "_t_values" not in vars(question._reference(question.n_reference))
 
 
+@pytest.mark.slow
 def test_a_method_that_does_not_exist_for_the_scheme_is_passed_over():
     x = skewed(20)
     question = Interval(x, np.mean, scheme=lambda x, rng: rng.choice(x, 20), n=500)
