@@ -93,9 +93,11 @@ def solved(number, student_id):
     notebook = template(number)
     for cell in notebook.cells:
         cell.source = cell.source.replace('student_id=""', f'student_id="{student_id}"')
-        if match := re.search(r"rosim\.check\(q(\d)", cell.source):
-            solution = SOLUTIONS[number][int(match[1]) - 1].replace("q.", f"q{match[1]}.")
-            cell.source = cell.source.replace("...", solution)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    answers = [cell for cell in cells if "rosim.check(" in cell.source]
+    labels = bundled(str(number)).labels
+    for cell, label, solution in zip(answers, labels, SOLUTIONS[number], strict=True):
+        cell.source = cell.source.replace("...", solution.replace("q.", f"q{label[0]}."))
     return notebook
 
 
