@@ -57,7 +57,7 @@ class Dense:
             name: pd.DataFrame([_describe(raw[name]), _describe(dense[name])], ["raw", "dense"])
             for name in raw
         }
-        return pd.concat(tables) if self.raw.ndim == 2 else tables[None]
+        return pd.concat(tables) if self.raw.ndim == 2 else tables.popitem()[1]
 
     def plot(self, column: Hashable | None = None, **options: Any) -> Any:
         """A histogram of one column's synthetic points, with the real values marked beneath.
@@ -131,19 +131,23 @@ def densify(
     array([1., 2., 3., 4., 5.])
     """
     data = as_data(sample)
-    table = np.array(list(_columns(data).values()))  # One row for each column of the sample.
-    n_columns, n = table.shape
-    n_sims, b, rng = as_count(n_sims, "n_sims"), as_b(boot_per_sample, n), as_rng(rng)
+    columns = _columns(data)
+    table = np.array(list(columns.values()))  # One row for each column of the sample.
+    n_sims = as_count(n_sims, "n_sims")
+    b = as_b(boot_per_sample, len(data))
+    rng = as_rng(rng)
     check_size(n_sims * table.size)
-    allowed = _levels_by_column(levels, data)
-    for j, choices in allowed.items():
-        _check_within(table[j], choices)
+    if not isinstance(levels, Mapping):
+        levels = dict.fromkeys(columns, levels)
+    for name in levels:
+        get_column(data, name)  # Raises an error that names the nearest column.
 
     shifts = _shifts(table, b, n_sims, rng)
     points = table[:, None, :] + shifts[:, :, None]  # Column, trial, observation.
-    for j, choices in allowed.items():
-        _snap(points[j], choices, rng)
-    return Dense(_like(data, points.reshape(n_columns, -1)), _like(data, table), b)
+    for j, name in enumerate(columns):
+        if levels.get(name) is not None:
+            _snap(points[j], _as_levels(levels[name], table[j]), rng)
+    return Dense(_like(data, points.reshape(len(table), -1)), _like(data, table), b)
 
 
 def as_sample(column: Any) -> Array:
@@ -161,19 +165,13 @@ def as_b(boot_per_sample: Any, n: int) -> int:
     """`boot_per_sample` for a sample of `n` observations, checked or by default."""
     if boot_per_sample is None:
         return DRAWS_PER_OBSERVATION * n
-    b = as_count(boot_per_sample, "boot_per_sample")
-    if b > MAX_BOOT_PER_SAMPLE:
-        raise ValueError(
-            f"boot_per_sample can be at most {MAX_BOOT_PER_SAMPLE:,}. Long before that, the "
-            "shifts are too small to see and the result is the sample, repeated."
-        )
-    return b
+    return as_count(boot_per_sample, "boot_per_sample", maximum=MAX_BOOT_PER_SAMPLE)
 
 
 def _columns(data: Data) -> dict[Hashable, Array]:
-    """Each column's numbers by its name. A single column has the name None."""
+    """Each column's numbers by its name. A single column's may be None."""
     if data.ndim != 2:
-        return {None: as_sample(data)}
+        return {getattr(data, "name", None): as_sample(data)}
     if data.shape[1] == 0:
         raise ValueError("There are no columns: the data are empty.")
     table = pd.DataFrame(data, copy=False)
@@ -206,21 +204,8 @@ def _shifts(table: Array, b: int, n_sims: int, rng: Rng) -> Array:
     return np.hstack(shifts)
 
 
-def _levels_by_column(levels: Any, data: Data) -> dict[int, Array]:
-    """The sorted levels of each column that has some, by the column's position."""
-    if levels is None:
-        return {}
-    names = list(_columns(data))
-    if not isinstance(levels, Mapping):
-        return dict.fromkeys(range(len(names)), _as_levels(levels))
-    for name in levels:
-        get_column(data, name)  # Raises an error that names the nearest column.
-    if len(names) == 1:
-        names = list(levels)
-    return {i: _as_levels(levels[name]) for i, name in enumerate(names) if name in levels}
-
-
-def _as_levels(levels: Any) -> Array:
+def _as_levels(levels: Any, real: Array) -> Array:
+    """The levels in order. A real value beyond them would be pulled in, and the mean with it."""
     try:
         choices = np.unique(as_numbers(list(levels)))
     except (TypeError, ValueError):
@@ -230,17 +215,15 @@ def _as_levels(levels: Any) -> Array:
             "levels must list the values allowed, as two or more different finite numbers, "
             f"such as levels=[1, 2, 3, 4, 5]. You gave {levels!r:.80}."
         )
-    return choices
-
-
-def _check_within(x: Array, levels: Array) -> None:
-    """A real value beyond the levels would be pulled in by every trial, and the mean with it."""
-    low, high = levels[[0, -1]] + (levels[[0, -1]] - levels[[1, -2]]) / 2
-    if x.min() < low or x.max() > high:
+    ends = choices[[0, -1]]
+    low, high = ends + (ends - choices[[1, -2]]) / 2
+    beyond = real[(real < low) | (real > high)]
+    if len(beyond):
         raise ValueError(
-            f"The sample holds {x.min() if x.min() < low else x.max():g}, which lies beyond the "
-            f"levels ({levels[0]:g} to {levels[-1]:g}). Correct that value, or add levels up to it."
+            f"The sample holds {beyond[0]:g}, which lies beyond the levels ({ends[0]:g} to "
+            f"{ends[1]:g}). Correct that value, or add levels up to it."
         )
+    return choices
 
 
 def _snap(points: Array, levels: Array, rng: Rng) -> None:

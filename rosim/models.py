@@ -28,7 +28,8 @@ def girls(
     >>> girls(400, twins=True, n_sims=1000, rng=1).shape
     (1000,)
     """
-    n_births, n_sims = as_count(n_births, "n_births"), as_count(n_sims, "n_sims")
+    n_births = as_count(n_births, "n_births", maximum=MAX_BIRTHS)
+    n_sims = as_count(n_sims, "n_sims")
     p_girl, p_twin = as_share(p_girl, "p_girl"), as_share(p_girl_twin, "p_girl_twin")
     p_fraternal = as_share(p_fraternal, "p_fraternal")
     p_identical = as_share(p_identical, "p_identical")
@@ -36,8 +37,6 @@ def girls(
         raise ValueError("p_fraternal and p_identical are shares of all births: they exceed 1.")
     if not twins and (p_fraternal, p_identical, p_twin) != (P_FRATERNAL, P_IDENTICAL, P_GIRL_TWIN):
         raise ValueError("You set a probability for twins, but there are none: add twins=True.")
-    if n_births > MAX_BIRTHS:
-        raise ValueError(f"n_births must be at most {MAX_BIRTHS:.0e}.")
     check_size(n_sims)
     rng = as_rng(rng)
     if not twins:

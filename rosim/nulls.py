@@ -72,10 +72,12 @@ class Shuffle(Null):
             return as_batch(donors)
 
         def each() -> Iterator[Array]:
-            tables: Any = [(places.tolist(), []) for places in blocks.members()]
-            for hand in sorted(alike.members(), key=len):
-                tables[blocks.codes[hand[0]]][1].append(hand)
-            return _deals(np.arange(units.n), [table for table in tables if len(table[1]) > 1])
+            # Fill each block with its commonest value, and deal the other values over that.
+            hands = sorted(alike.members(), key=len)
+            fillers = {blocks.codes[hand[0]]: hand[0] for hand in hands}
+            donors = np.array([fillers[block] for block in blocks.codes])
+            others = [(hand, donors[hand[0]]) for hand in hands if donors[hand[0]] != hand[0]]
+            return _deals(donors, others)
 
         name = "the values" if self.column is None else repr(self.column)
         caption = f"shuffles of {name} among {units.n:,} {'clusters' if units.n < n else 'rows'}"
@@ -186,16 +188,16 @@ def _choose(rng: Any, k: int, n: int, m: int) -> Array:
     return _choose(rng, k, n, m) if has_tie else masks
 
 
-def _deals(donors: Array, tables: list[tuple[list, list]]) -> Iterator[Array]:
-    """Each way to deal every table's hands, of units that are alike, to its free places."""
-    if not tables:
-        yield donors.copy()
+def _deals(donors: Array, hands: list) -> Iterator[Array]:
+    """Each way to deal every hand, of units that are alike, to the places that hold its filler."""
+    if not hands:
+        yield donors
         return
-    (free, (hand, *others)), *rest = tables
-    for places in combinations(free, len(hand)):
-        donors[list(places)] = hand
-        left = [(sorted(set(free) - set(places)), others)] if others else []
-        yield from _deals(donors, left + rest)
+    (hand, filler), *others = hands
+    for places in combinations(np.flatnonzero(donors == filler), len(hand)):
+        dealt = donors.copy()
+        dealt[list(places)] = hand
+        yield from _deals(dealt, others)
 
 
 def _log_factorials(numbers: Array) -> float:

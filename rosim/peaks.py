@@ -37,9 +37,8 @@ def smoothed_density(
     2.0
     """
     x = _checked(sample, resolution)
-    heights = _density_by_b(x, resolution)(as_b(boot_per_sample, len(x)))
-    places = x.min() + resolution * (np.arange(len(heights)) - _lead(x, resolution)) / STEPS
-    return pd.Series(heights / resolution, index=places, name="density")
+    density = _density_by_b(x, resolution)
+    return density(as_b(boot_per_sample, len(x)))
 
 
 def count_peaks(sample: Any, boot_per_sample: int | None = None, *, resolution: float) -> int:
@@ -52,8 +51,7 @@ def count_peaks(sample: Any, boot_per_sample: int | None = None, *, resolution: 
     >>> [count_peaks(sample, b, resolution=0.5) for b in (1, 2, 3, 4, 5, 10, 33)]
     [6, 3, 1, 1, 2, 3, 4]
     """
-    x = _checked(sample, resolution)
-    return _count(_density_by_b(x, resolution)(as_b(boot_per_sample, len(x))))
+    return _count(smoothed_density(sample, boot_per_sample, resolution=resolution))
 
 
 def tune_peaks(sample: Any, peaks: int = 1, *, resolution: float) -> int:
@@ -119,30 +117,27 @@ def _ladder(first: int, last: int) -> list[int]:
     return [*rungs, last]
 
 
-def _lead(x: Array, resolution: float) -> int:
-    """The number of grid points below the smallest observation, to hold the lowest shift."""
-    return math.ceil(STEPS * (np.mean(x - x.min()) / resolution + MARGIN))
-
-
-def _density_by_b(x: Array, resolution: float) -> Callable[[int], Array]:
-    """A function from b to the smoothed density on a grid, in units of the resolution."""
+def _density_by_b(x: Array, resolution: float) -> Callable[[int], pd.Series]:
+    """A function from b to the smoothed density. The work is in units of the resolution."""
     z = (x - x.min()) / resolution
     size = 2 ** math.ceil(math.log2(2 * STEPS * (z.max() + MARGIN + 1)))
+    grid = (np.arange(size) - math.ceil(STEPS * (z.mean() + MARGIN))) / STEPS  # Any shift fits.
     t = 2 * np.pi * STEPS * np.fft.rfftfreq(size)
     t = t[t < MARGIN]
     # Values within a hundredth of the resolution count as their mean, so that n hardly matters.
     alike = pd.Series(z - z.mean()).groupby(np.floor(100 * z))
     values, shares = alike.mean().to_numpy(), alike.size().to_numpy() / len(z)
     observation = _transform(values, shares, t)
-    smoothing = np.exp(-(t**2) / 2 - 1j * t * (z.mean() + _lead(x, resolution) / STEPS))
+    smoothing = np.exp(-(t**2) / 2 - 1j * t * (z.mean() - grid[0]))
     variance = z.var()
 
-    def density(b: int) -> Array:
+    def density(b: int) -> pd.Series:
         if b > 10**7:  # So high a power would magnify rounding, and the shift is normal by now.
             shift = np.exp(-variance / b * t**2 / 2)
         else:
             shift = _transform(values, shares, t / b) ** b
-        return STEPS * np.maximum(np.fft.irfft(observation * shift * smoothing, size), 0)
+        heights = STEPS * np.fft.irfft(observation * shift * smoothing, size).clip(0)
+        return pd.Series(heights / resolution, x.min() + resolution * grid, name="density")
 
     return density
 
@@ -155,7 +150,7 @@ def _transform(values: Array, shares: Array, t: Array) -> Array:
     return (shares * coarse @ fine).ravel()[: len(t)]
 
 
-def _count(heights: Array) -> int:
+def _count(heights: pd.Series) -> int:
     from scipy.signal import find_peaks
 
     rise = MIN_RISE * heights.max()

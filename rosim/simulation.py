@@ -10,16 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base import (
-    Seed,
-    as_count,
-    as_real,
-    as_rng,
-    check_function,
-    check_size,
-    state_of,
-    warn_of_reseeding,
-)
+from rosim._base import Seed, as_count, as_real, as_rng, check_function, check_size, watched
 from rosim._base.progress import progress
 
 
@@ -35,25 +26,25 @@ def simulate(
     >>> simulate(lambda rng: rng.integers(1, 7, size=2).sum(), n_sims=5, rng=1)
     array([ 7, 11,  2, 11,  4])
     """
-    check_function(draw, "draw", "simulate(one_trial), where one_trial takes rng")
-    _check_takes(draw, "rng")
-    n_sims, rng = as_count(n_sims, "n_sims"), as_rng(rng)
+    _check_takes(draw, "draw", "rng")
+    n_sims = as_count(n_sims, "n_sims")
     check_size(n_sims)
-    start = state_of(rng)
-    first = _copied(draw(rng))
-    if first is None:
-        raise ValueError("Your function returned nothing. Does it end with a return statement?")
-    named = isinstance(first, Mapping | pd.Series)
-    check_size(n_sims * (sum(np.size(x) for _, x in first.items()) if named else np.size(first)))
-    rest = progress(range(n_sims - 1), n_sims - 1, "simulate")
-    results = [first, *(_copied(draw(rng)) for _ in rest)]
-    draws = _stack_named(results) if named and not _are_samples(results) else _stack(results)
-    if state_of(rng) == start and n_sims > 1 and (np.asarray(draws) == np.asarray(draws)[0]).all():
-        warn_of_reseeding(f"All {n_sims:,} draws are equal")
-    return draws
+    results: list = []
+    for result in progress(watched(draw, as_rng(rng), n_sims, stacklevel=4), n_sims, "simulate"):
+        if not results:
+            _check_first(result, n_sims)
+        if result is None:
+            raise ValueError(
+                "Your function returned nothing. Does every branch end with a return statement?"
+            )
+        # A function that shuffles one array in place returns that same array, or parts of it.
+        results.append(result if np.isscalar(result) else copy.deepcopy(result))
+    is_named = isinstance(results[0], Mapping | pd.Series) and not _are_samples(results)
+    return _stack_named(results) if is_named else _stack(results)
 
 
-def _check_takes(function: Callable, *arguments: str) -> None:
+def _check_takes(function: Callable, name: str, *arguments: str) -> None:
+    check_function(function, name, "one_trial, not one_trial(rng)")
     try:
         inspect.signature(function).bind(*arguments)
     except ValueError:  # Some built-in functions have no signature.
@@ -65,13 +56,13 @@ def _check_takes(function: Callable, *arguments: str) -> None:
         ) from None
 
 
-def _copied(result: Any) -> Any:
-    # A function that shuffles one array in place returns that same array, or parts of it.
+def _check_first(result: Any, n_sims: int) -> None:
     if isinstance(result, pd.DataFrame):
         raise TypeError(
             "Your function returned a DataFrame. Return a number, an array or a dict of numbers."
         )
-    return result if np.isscalar(result) else copy.deepcopy(result)
+    parts = result.values() if isinstance(result, Mapping) else [result]
+    check_size(n_sims * sum(map(np.size, parts)))
 
 
 def _are_samples(results: list) -> bool:
@@ -92,8 +83,6 @@ def _are_samples(results: list) -> bool:
 
 
 def _stack(results: list) -> np.ndarray:
-    if any(result is None for result in results):
-        raise ValueError("Your function sometimes returned nothing. Does every branch return?")
     try:
         table = np.array(results)
     except ValueError:
@@ -101,8 +90,7 @@ def _stack(results: list) -> np.ndarray:
             "Your function's results differ in length, so they do not make a table. "
             "Return a summary of each, such as its length or its mean."
         ) from None
-    is_text = table.dtype.kind == "U"
-    if is_text and not all(isinstance(x, str) for x in np.array(results, object).flat):
+    if table.dtype.kind == "U" and (table != np.array(results, object)).any():
         return np.array(results, object)  # Numbers beside text would have become text.
     return table
 
@@ -178,23 +166,14 @@ def coverage(
     >>> abs(found.rate - 0.9545) < 3 * found.se
     True
     """
-    check_function(make_data, "make_data", "coverage(make_data, make_interval, truth)")
-    check_function(make_interval, "make_interval", "coverage(make_data, make_interval, truth)")
-    _check_takes(make_data, "rng")
-    _check_takes(make_interval, "data", "rng")
+    _check_takes(make_data, "make_data", "rng")
+    _check_takes(make_interval, "make_interval", "data", "rng")
     truth, n_sims = as_real(truth, "truth"), as_count(n_sims, "n_sims")
     check_size(2 * n_sims)
     data_rng, method_rng = map(as_rng, as_rng(rng).integers(2**63, size=2))
-    start = state_of(data_rng)
-    limits = np.empty((n_sims, 2))
-    looks: set[str] = set()  # Of data made without the generator, until two of them differ.
-    for i in progress(range(n_sims), n_sims, "coverage"):
-        data = make_data(data_rng)
-        if len(looks) < 2 and state_of(data_rng) == start:
-            looks.add(repr(data))
-        limits[i] = _as_limits(make_interval(data, method_rng))
-    if len(looks) == 1 and n_sims > 1 and state_of(data_rng) == start:
-        warn_of_reseeding(f"All {n_sims:,} data sets are equal")
+    limits = []
+    for data in progress(watched(make_data, data_rng, n_sims, stacklevel=4), n_sims, "coverage"):
+        limits.append(_as_limits(make_interval(data, method_rng)))
     return Coverage(pd.DataFrame(limits, columns=["low", "high"]), truth)
 
 

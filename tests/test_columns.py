@@ -99,7 +99,7 @@ def test_a_dict_of_columns_is_a_table():
     pd.testing.assert_frame_equal(as_data(COLUMNS), pd.DataFrame(COLUMNS))
     with pytest.raises(ValueError, match="differ in length"):
         as_data({"treated": pd.Series([1, 2, 3]), "control": pd.Series([4, 5])})
-    with pytest.raises(TypeError, match="whole columns"):
+    with pytest.raises(ValueError, match="whole columns"):
         as_data({"yes": 12, "no": 30})
 
 

@@ -53,7 +53,7 @@ def test_a_deck_shuffled_in_place_is_recorded_each_time(kind):
 
 @pytest.mark.parametrize("wrap", [float, lambda x: [x, 1], lambda x: {"x": x}])
 def test_reseeding_inside_the_loop_is_named(wrap):
-    with pytest.warns(RosimWarning, match="All 50 draws are equal.*Re-seeding") as caught:
+    with pytest.warns(RosimWarning, match="same result every time.*Re-seeding") as caught:
         simulate(lambda rng: wrap(np.random.default_rng(1).random()), 50)
     assert caught[0].filename == __file__
 

@@ -16,7 +16,6 @@ from rosim._base.columns import (
     holds_numbers_as_text,
     listed,
     middling,
-    nearest_column,
     no_such_column,
     plural,
     subject,
@@ -38,6 +37,6 @@ from rosim._base.inputs import (
     check_size,
     is_number,
     state_of,
-    warn_of_reseeding,
+    watched,
 )
 from rosim._base.rows import has_labels, take, take_each, with_column, with_each, without_labels

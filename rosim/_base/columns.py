@@ -69,10 +69,12 @@ def as_data(data: Any) -> Data:
 
 
 def _side_by_side(columns: Mapping) -> pd.DataFrame:
-    if any(np.isscalar(column) for column in columns.values()):
-        raise TypeError("A dict must hold whole columns, as in {'pay': [3, 5], 'age': [20, 41]}.")
-    if len({len(column) for column in columns.values()}) > 1:
-        raise ValueError(f"The data's columns differ in length. {ONE_TABLE}")
+    shapes = set(map(np.shape, columns.values()))
+    if len(shapes) > 1 or () in shapes:
+        raise ValueError(
+            "A dict must hold whole columns that do not differ in length, as in "
+            f"{{'pay': [3, 5], 'age': [20, 41]}}. {ONE_TABLE}"
+        )
     return pd.DataFrame(dict(columns))
 
 
@@ -250,20 +252,15 @@ def text_problem(values: pd.Series) -> str:
 
 def no_such_column(name: object, data: pd.DataFrame) -> str:
     """Say that a column is absent, and why it may be."""
+    names = {str(column).lower(): column for column in data}
     cure = ""
     if name in data.index.names:
         cure = " That is the index: make it a column with data.reset_index()."
-    elif any(re.search(r"[;\t|]|^Unnamed: ", str(column)) for column in data):
+    elif any(re.search(r"[;\t|]|^unnamed: ", column) for column in names):
         cure = f" The header seems misread. {READ_TABLE}"
-    elif near := nearest_column(name, data):
-        cure = f" Did you mean {near[0]!r}?"
+    elif near := difflib.get_close_matches(str(name).lower(), names):
+        cure = f" Did you mean {names[near[0]]!r}?"
     return f"There is no column {name!r}. The columns are {listed(data.columns)}.{cure}"
-
-
-def nearest_column(name: object, data: Any) -> list:
-    """A list of the column whose name is most like this one, if any is."""
-    names = {str(column).lower(): column for column in data}
-    return [names[near] for near in difflib.get_close_matches(str(name).lower(), names, n=1)]
 
 
 def subject(values: object) -> str:

@@ -2,8 +2,10 @@
 
 import re
 
-# A name in backticks, a piece of text in quotes, or a bare name or number with any dots in it.
-TOKEN = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*"|[\w.]+""")
+QUOTED = r"""`[^`]*`|'[^']*'|"[^"]*\""""
+NAME = r"[\w.]*[^\W\d][\w.]*"
+NUMBER = r"(?<![\w.])(?![01](?![\w.]))[\d.]+(e\d+)?(?![\w.])"
+"""Any number but 0 and 1, which have a meaning in a formula."""
 
 SQUARE = "For a square, write I(x**2) or I((x - 5)**2)"
 ARITHMETIC = "Arithmetic goes inside I(), as in I(y - z), I(x / 100) or I(x * x)"
@@ -28,6 +30,11 @@ HABITS = {
     r"[({][^()]*\^|\)\s*\^[^+~(]*\)": SQUARE,
 }
 
+# The same outside Python code.
+REPEATS = {
+    r"(?<![\w.(])([\w.]+)\s*[*:]\s*\1(?![\w.(])": f"A term times itself is that term. {SQUARE}",
+}
+
 # The same for a formula's outline, in which each name or call is x and each other number is 2.
 OUTLINES = {
     r"\|": "For a level for each group, write stats.ols('y ~ x', absorb='group')",
@@ -37,21 +44,14 @@ OUTLINES = {
 
 
 def check_slips(formula: str) -> None:
-    unquoted = TOKEN.sub(lambda token: "x" if token[0][0] in "`'\"" else token[0], formula)
-    for text, slips in [(unquoted, HABITS), (_outline(unquoted), OUTLINES)]:
+    unquoted = re.sub(QUOTED, "x", formula)
+    named = _without_calls(unquoted)
+    outline = re.sub(NUMBER, "2", named)
+    outline = re.sub(NAME, "x", outline).replace(" ", "")
+    for text, slips in [(unquoted, HABITS), (outline, OUTLINES), (named, REPEATS)]:
         for pattern, advice in slips.items():
             if re.search(pattern, text):
                 raise ValueError(f"Cannot use the formula {formula!r}. {advice}.")
-    if re.search(r"(?<![\w.(])([\w.]+)\s*[*:]\s*\1(?![\w.(])", _without_calls(unquoted)):
-        raise ValueError(f"In {formula!r}, a term times itself is only that term. {SQUARE}.")
-
-
-def _outline(formula: str) -> str:
-    def letter(token: re.Match[str]) -> str:
-        is_number = re.fullmatch(r"[\d.]+(e\d+)?", token[0])
-        return "x" if not is_number else token[0] if token[0] in ("0", "1") else "2"
-
-    return TOKEN.sub(letter, _without_calls(formula)).replace(" ", "")
 
 
 def _without_calls(formula: str) -> str:

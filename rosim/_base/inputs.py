@@ -3,7 +3,7 @@
 import math
 import numbers
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,7 +19,7 @@ class RosimWarning(UserWarning):
     """A result that was computed, but needs your attention."""
 
 
-def as_rng(rng: Seed) -> "np.random.Generator":
+def as_rng(rng: Seed) -> Rng:
     """A generator from a seed, a generator or None."""
     try:
         return np.random.default_rng(rng)
@@ -30,26 +30,34 @@ def as_rng(rng: Seed) -> "np.random.Generator":
         ) from None
 
 
-def state_of(rng: "np.random.Generator") -> str:
+def state_of(rng: Rng) -> str:
     """Text that changes whenever the generator is drawn from. Some states hold arrays."""
     return str(rng.bit_generator.state)
 
 
-def warn_of_reseeding(symptom: str, stacklevel: int = 3) -> None:
-    warnings.warn(
-        f"{symptom}, and your function never used the rng that it was given. Re-seeding inside the "
-        "loop does this: remove any default_rng(...) or seed(...) from the function, and draw from "
-        "its argument.",
-        RosimWarning,
-        stacklevel=stacklevel,
-    )
+def watched(draw: Callable, rng: Rng, n: int, stacklevel: int = 3) -> Iterator:
+    """Yield `draw(rng)` n times, and warn if neither its result nor the generator ever changed."""
+    looks: set[str] = set()
+    for _ in range(n):
+        result = draw(rng)
+        if len(looks) < 2:
+            looks.add(state_of(rng) + repr(result))
+        yield result
+    if len(looks) == 1 < n:
+        warnings.warn(
+            "Your function gave the same result every time, and never used the rng that it was "
+            "given. Re-seeding inside the loop does this: remove any default_rng(...) or seed(...) "
+            "from the function, and draw from its argument.",
+            RosimWarning,
+            stacklevel=stacklevel,
+        )
 
 
 def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
-def as_count(value: Any, name: str, minimum: int = 1) -> int:
+def as_count(value: Any, name: str, minimum: int = 1, maximum: float = np.inf) -> int:
     """A whole number, however it was typed.
 
     >>> as_count(1e4, "n_sims")
@@ -57,6 +65,8 @@ def as_count(value: Any, name: str, minimum: int = 1) -> int:
     """
     if not is_number(value) or not minimum <= value < np.inf or value % 1:
         raise ValueError(f"{name} must be a whole number, at least {minimum}. You gave {value!r}.")
+    if value > maximum:
+        raise ValueError(f"{name} must be at most {maximum:,}. You gave {value!r}.")
     return int(value)
 
 

@@ -64,12 +64,12 @@ def hypothesis_test(
     if isinstance(null, Without):
         plan = replace(plan, statistic=RobustRatio(plan.statistic, null.term, plan.design.units))
     tested = tested_values(plan)
+    design = plan.design
 
     def draw(rng: Rng, k: int) -> Any:
         """The bootstrap's loop, with the null in place of a scheme."""
         return plan.statistic_of(design.draw(rng, k))
 
-    design = plan.design
     is_listed = bool(design.log_count < math.log(n_sims + 0.5))
     draws = _every_draw(plan) if is_listed else repeat(draw, plan.width, n_sims, plan, rng)
     values, undefined = drop_undefined(draws, plan)

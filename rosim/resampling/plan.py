@@ -1,6 +1,5 @@
 """Check, before any draw is made, that the data, the statistic and the scheme go together."""
 
-import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +8,13 @@ import pandas as pd
 
 from rosim._base import (
     Data,
+    Rng,
     as_data,
     check_size,
     columns_in,
     listed,
     state_of,
-    warn_of_reseeding,
+    watched,
 )
 from rosim.batches import Batch, Design
 from rosim.dense import Dense
@@ -44,10 +44,7 @@ class Plan:
             self.width = max(2 * len(self.data), self.data.size // 8)
         elif statistic.from_totals and design.units and design.adds_up_units:
             self.width = design.units.n * len(statistic.estimate)
-        n_jobs = self.n_jobs
-        if n_jobs is None and "joblib" in sys.modules:  # As in scikit-learn, joblib may say.
-            n_jobs = sys.modules["joblib"].effective_n_jobs(None)
-        self.uses_processes = self.builds_data_sets and n_jobs not in (None, 1)
+        self.uses_processes = self.builds_data_sets and self.n_jobs not in (None, 1)
 
     def statistic_of(self, batch: Batch) -> Any:
         """The statistic of each of a batch's data sets: by its formula, or else one at a time."""
@@ -178,15 +175,19 @@ def _check_building(plan: Plan) -> None:
             "Your statistic draws random numbers, and each job would draw the same ones. "
             "Use n_jobs=1."
         )
-    if not isinstance(plan.scheme, OwnScheme):
-        return
+    if isinstance(plan.scheme, OwnScheme):
+        _check_own_scheme(plan)
+
+
+def _check_own_scheme(plan: Plan) -> None:
+    def one_data_set(rng: Rng) -> Data:
+        return next(plan.design.draw(rng, 1).data_sets(plan.data))
+
     rng = np.random.default_rng(0)
     before = state_of(rng)
-    first, second = plan.design.draw(rng, 2).data_sets(plan.data)
-    if state_of(rng) == before and plan.uses_processes:
+    list(watched(one_data_set, rng, 2, stacklevel=6))
+    if plan.uses_processes and state_of(rng) == before:
         raise ValueError(
             "Your function never uses the rng that it is given, so the jobs would repeat one "
             "another. Draw from its second argument."
         )
-    if state_of(rng) == before and repr(first) == repr(second):
-        warn_of_reseeding("The data sets are equal", stacklevel=5)

@@ -1,7 +1,6 @@
 """Any Python function as a statistic."""
 
 import numbers
-import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -18,8 +17,6 @@ from rosim._base import (
     check_function,
     holds_numbers_as_text,
     listed,
-    nearest_column,
-    no_such_column,
     plural,
     subject,
     text_problem,
@@ -176,13 +173,9 @@ def gaps_in(data: Data) -> str:
 
 
 def _explain(error: Exception, data: Data) -> None:
-    """Say so if the function may have failed on a misspelt, misread or incomplete column."""
-    name = getattr(error, "name", None) or str(error).strip("'").split(": ")[-1]
-    is_lookup = isinstance(error, KeyError | AttributeError) and isinstance(data, pd.DataFrame)
-    if is_lookup and name not in data and nearest_column(name, data):
-        raise ValueError(no_such_column(name, data)) from error
-    if "polars" in sys.modules and not isinstance(data, np.ndarray):
-        error.add_note("Your function is given pandas data, even if you passed polars.")
+    """Add what the function's author may not know of the data to its error."""
+    if isinstance(error, KeyError | AttributeError) and isinstance(data, pd.DataFrame):
+        error.add_note(f"Your function is given pandas data, with columns {listed(data.columns)}.")
     if isinstance(error, TypeError | ValueError):
         text = filter(holds_numbers_as_text, columns_of(data))
         for problem in filter(None, [*map(text_problem, text), gaps_in(data)]):

@@ -62,7 +62,6 @@ def test_the_studentized_interval_refuses_a_function_that_has_changed():
     [
         (lambda d: np.median(d.x), "'x' has 1 missing value"),
         (lambda d: int(d.x.to_numpy().sum()), "'x' has 1 missing value"),
-        (lambda d: d.groupby("g")["Pay"].mean(), "no column 'Pay'.*Did you mean 'pay'"),
         (lambda d: np.quantile(d.y, 50), "^Quantiles must be"),
         (np.mean, "would mix the columns"),
         (stats.difference(np.median, "g", ("a", "b")), "would mix the columns"),

@@ -54,8 +54,6 @@ CASES = {
     "Say which column": lambda: bootstrap(DATA, stats.mean()),
     "'incom'.*Did you mean 'income'": lambda: bootstrap(DATA, stats.mean("incom")),
     "'inco'.*Did you mean 'income'": lambda: bootstrap(DATA, stats.ols("x ~ log(inco)")),
-    "'Income'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d["Income"].mean()),
-    "'incme'.*Did you mean 'income'": lambda: bootstrap(DATA, lambda d: d.incme.mean()),
     r"(?s)possible cause.*'\$0,000'": lambda: bootstrap(DATA, lambda d: d["pay"].mean()),
     r"C\(pay\).*'\$0,000'": lambda: bootstrap(DATA, stats.ols("x ~ pay")),
     "text, such as '1,5'": lambda: bootstrap(["1,5", "2,5"], max),
@@ -99,6 +97,12 @@ def test_refusal(words):
 
 def test_a_whole_number_may_be_typed_as_a_float():
     assert len(bootstrap(X, np.mean, 1e4).draws) == 10_000
+
+
+@pytest.mark.parametrize("statistic", [lambda d: d["Income"].mean(), lambda d: d.incme.mean()])
+def test_a_function_that_misses_a_column_is_shown_the_columns(statistic):
+    with pytest.raises((KeyError, AttributeError), match="with columns 'income', 'x'"):
+        bootstrap(DATA, statistic)
 
 
 def test_a_functions_own_error_comes_through():
