@@ -139,6 +139,11 @@ def with_a_far_row(spread, rng):
     return pd.DataFrame({"x": x, "y": 0.5 * x + errors})
 
 
+def with_a_rare_yes(rng):
+    x = rng.random(100)
+    return pd.DataFrame({"x": x, "y": rng.random(100) < 0.01 + 0.06 * x})
+
+
 EQUAL, UNEQUAL = [10] * 12, np.geomspace(3, 60, 20).astype(int)
 DESIGNS = {
     "12 equal clusters: a mean": in_clusters(EQUAL, 0, stats.mean("y"), 0),
@@ -155,6 +160,19 @@ DESIGNS = {
     ),
     "The same, where that row has 3 times the sd": Setting(
         partial(with_a_far_row, 3), stats.ols("y ~ x"), 0.5
+    ),
+    "Least squares on shares of 0.05, 20 against 200": Setting(
+        lambda rng: two_groups(rng.random(20) < 0.05, rng.random(200) < 0.05),
+        stats.ols("y ~ rare"),
+        0,
+    ),
+    "Least squares on shares of 0.3 and 0.5, 100 each": Setting(
+        lambda rng: two_groups(rng.random(100) < 0.3, rng.random(100) < 0.5),
+        stats.ols("y ~ rare"),
+        -0.2,
+    ),
+    "A slope in a chance from 0.01 to 0.07, n = 100": Setting(
+        with_a_rare_yes, stats.ols("y ~ x"), 0.06
     ),
 }
 

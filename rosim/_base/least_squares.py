@@ -51,6 +51,10 @@ class Basis:
         """X(X'X)⁻¹: what a unit of each row's response (rows) adds to each coefficient."""
         return self.coefficients(self.z.T / self.z.shape[1])
 
+    def leverages(self) -> Array:
+        """How much of each row's fitted value is its own response. In a group of n, 1 / n."""
+        return np.vecdot(self.z.T, self.z.T) / self.z.shape[1]
+
     def residuals(self, y: Array) -> Array:
         """What a least-squares fit leaves of `y`."""
         return y - self.z @ y / len(y) @ self.z

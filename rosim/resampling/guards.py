@@ -52,6 +52,7 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
     name = "Bell and McCaffrey's t interval"
     if statistic.guard == "least squares":
         se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design.units)
+        se = np.maximum(se, plus_four(statistic))
         return Guard(name, partial(student, statistic, se, freedom), False)
     if statistic.sign and design.units:  # The difference is the second of two coefficients.
         sides = statistic.terms[0].values
@@ -93,7 +94,7 @@ def bell_mccaffrey(basis: Basis, y: Array, units: Any) -> tuple:
     q, shares = basis.z.T / np.sqrt(len(y)), basis.shares()
     # Multiply each unit's shares by (I - qq') ** -1/2.
     if units is None:
-        shares *= _stretch(np.vecdot(q, q))[:, None]
+        shares *= _stretch(basis.leverages())[:, None]
     for size in set(units.sizes) if units else ():
         rows = units.order[units.starts[units.sizes == size, None] + np.arange(size)]
         u, s, _ = np.linalg.svd(q[rows], full_matrices=False)
@@ -112,6 +113,24 @@ def bell_mccaffrey(basis: Basis, y: Array, units: Any) -> tuple:
 def _stretch(leverage: Array) -> Array:
     """What makes up for a residual's shrinking. One that is always 0 can tell nothing."""
     return np.where(leverage < 1 - 1e-9, (1 - leverage) ** -0.5, 0)
+
+
+def plus_four(fit: Any) -> Any:
+    """If the response has just two values, each coefficient's binomial se. Otherwise 0.
+
+    Where all the answers happen to agree, the residuals show no spread. So each row's fitted
+    chance first gains two yes and two no, as Agresti and Coull (1998) advise for a share. It rests
+    on 1 / leverage rows, which in a group is the group's size.
+    """
+    y, basis = fit.terms[0].values, fit.basis
+    no, yes = y.min(), y.max()
+    if ((no < y) & (y < yes)).any():
+        return 0
+    fitted = np.clip(y - basis.residuals(fit.y), no, yes)
+    n = 1 / basis.leverages().clip(1e-12)
+    adjusted = (n * fitted + 2 * no + 2 * yes) / (n + 4)
+    variances = (adjusted - no) * (yes - adjusted)
+    return np.sqrt(variances @ basis.shares() ** 2)
 
 
 def bonett(x: Array, level: float) -> Array:

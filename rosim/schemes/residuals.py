@@ -27,7 +27,7 @@ class Residuals(Scheme):
         formula, n = Formula(self.formula, data), len(data)
         y, predictors = formula.response(data), formula.right.known
         basis = Basis([term.values for term in predictors], [term.name for term in predictors])
-        is_alone = np.vecdot(basis.z.T, basis.z.T) / n > 1 - 1e-9
+        is_alone = basis.leverages() > 1 - 1e-9
         if self.wild and is_alone.any():
             raise ValueError(
                 f"Row {is_alone.argmax()} (counting from 0) has a coefficient to itself, as the "

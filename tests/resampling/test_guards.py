@@ -180,3 +180,16 @@ def test_a_level_of_three_rows_has_about_two_degrees_of_freedom():
     result = rosim.bootstrap(two_groups(a, b), stats.ols("y ~ g"), 200, scheme=scheme, rng=1)
     students = t.interval(0.95, 2, a.mean(), scipy.stats.sem(a))
     assert result.interval().loc["g"].tolist() == pytest.approx(students, rel=0.04)
+
+
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), (1, 2), (0, 100)])
+def test_least_squares_on_a_group_with_no_yes_has_the_plus_four_se(no, yes):
+    data = two_groups(np.full(20, no), np.where(np.arange(200) < 10, yes, no))
+    result = rosim.bootstrap(data, stats.ols("y ~ g"), 2000, rng=1)
+    fit = smf.ols("y ~ g", data).fit()
+    limits, hc2 = bell_mccaffrey(fit, range(220), 0.95)
+    p, q = 2 / 24, 12 / 204
+    se = (yes - no) * np.sqrt(p * (1 - p) / 20 + q * (1 - q) / 200)
+    expected = fit.params["g"] + (limits[1] - fit.params["g"]) * se / hc2[1]
+    assert result.interval().loc["g"].tolist() == pytest.approx(expected)
+    assert expected[0] < 0 < expected[1]
