@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base import Array, Data, Rng, Term, get_column, take_each, with_each
+from rosim._base import Array, Data, Rng, Term, get_column, take_each
 
 
 class Batch:
@@ -71,7 +71,7 @@ class Changed(Batch):
         return term.values - self.old + self.new
 
     def data_sets(self, data: Data) -> Iterator[Data]:
-        return with_each(data, self.column.name, self.values(self.column).ravel())
+        return _in_place(data, self.column.name, self.values(self.column).ravel())
 
 
 @dataclass
@@ -87,7 +87,13 @@ class Shuffled(Batch):
     def data_sets(self, data: Data) -> Iterator[Data]:
         values = get_column(data, self.column)
         versions = getattr(values, "array", values).take(self.donors.ravel())
-        return with_each(data, self.column, versions)
+        return _in_place(data, self.column, versions)
+
+
+def _in_place(data: Data, column: Hashable, versions: Any) -> Iterator[Data]:
+    """A copy of the data for each version of one column. `versions` holds them end to end."""
+    rows = np.arange(len(data))
+    return take_each(data, [rows] * (len(versions) // len(data)), [(column, versions)])
 
 
 class Groups:
@@ -175,12 +181,16 @@ def count(picks: Array | Sequence[Array], n: int) -> Array:
     array([[2., 0., 1.],
            [0., 1., 2.]])
     """
-    offsets = n * np.arange(len(picks))
     if isinstance(picks, np.ndarray):
-        cells = (picks + offsets[:, None]).ravel()
-    else:
-        cells = np.concatenate(picks) + offsets.repeat(list(map(len, picks)))
-    return np.bincount(cells, minlength=len(picks) * n).astype(float).reshape(-1, n)
+        return group_totals(picks, 1.0, n)
+    return np.array([np.bincount(each, minlength=n) for each in picks], float)
+
+
+def group_totals(group: Array, x: Any, n_groups: int) -> Array:
+    """The total of `x` in each group (columns) of each data set (rows)."""
+    group, x = np.broadcast_arrays(group, x)
+    cells = group + n_groups * np.arange(len(x))[:, None]
+    return np.bincount(cells.ravel(), x.ravel(), len(x) * n_groups).reshape(len(x), n_groups)
 
 
 def random_signs(rng: Rng, k: int, n: int) -> Array:

@@ -39,4 +39,4 @@ from rosim._base.inputs import (
     state_of,
     watched,
 )
-from rosim._base.rows import has_labels, take, take_each, with_column, with_each, without_labels
+from rosim._base.rows import has_labels, take, take_each, with_column, without_labels

@@ -1,6 +1,6 @@
 """Build new data sets from the rows and columns of an old one."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -27,32 +27,28 @@ def take(data: Data, mask: Array) -> Any:
     return next(take_each(data, [np.flatnonzero(mask)]))
 
 
-def take_each(data: Data, picks: Array | Sequence[Array]) -> Iterator:
+def take_each(data: Data, picks: Array | Sequence[Array], new_columns: Any = ()) -> Iterator:
     """A data set for each list of row numbers.
 
-    Labels travel with their rows, in the data's order, so that a range of labels can be picked.
-    Rows that are only numbered are numbered afresh.
+    `new_columns` pairs a column's name with its values in all the data sets, end to end. Labels
+    travel with their rows, in the data's order, so that a range of labels can be picked. Rows that
+    are only numbered are numbered afresh.
     """
-    if isinstance(data, np.ndarray):
-        return (data.take(rows, axis=0) for rows in picks)
-    if has_labels(data):
-        return (data.take(np.sort(rows)) for rows in picks)
+    is_labelled = has_labels(data)
+    if is_labelled:
+        picks = list(map(np.sort, picks))
     # pandas is slow to take rows and quick to slice them, so one take serves them all.
-    together = data.take(np.concatenate(list(picks)))
-    ends = pairwise(accumulate(map(len, picks), initial=0))
-    return (_indexed(together.iloc[a:b], pd.RangeIndex.from_range(range(b - a))) for a, b in ends)
-
-
-def with_each(data: Data, column: Hashable | None, versions: Any) -> Iterator:
-    """A copy of the data for each version of one column. `versions` holds them end to end."""
-    n = len(data)
-    together = data.take(np.tile(np.arange(n), len(versions) // n), axis=0)
-    together = with_column(together, column, versions)
-    for start in range(0, len(versions), n):
+    together: Any = data.take(np.concatenate(list(picks)), axis=0)
+    for name, values in new_columns:
+        together = with_column(together, name, values)
+    for start, end in pairwise(accumulate(map(len, picks), initial=0)):
         if isinstance(data, np.ndarray):
-            yield together[start : start + n]
-        else:
-            yield _indexed(together.iloc[start : start + n], data.index)
+            yield together[start:end]
+            continue
+        some = together.iloc[start:end]
+        if not is_labelled:
+            some.index = pd.RangeIndex.from_range(range(end - start))
+        yield some
 
 
 def with_column(data: Data, column: Any, values: Any) -> Any:
@@ -65,8 +61,3 @@ def with_column(data: Data, column: Any, values: Any) -> Any:
         data = data.astype(np.result_type(data, np.asarray(values)), copy=False)
         data.reshape(len(data), -1)[:, column or 0] = values
     return data
-
-
-def _indexed(table: Any, index: pd.Index) -> Any:
-    table.index = index
-    return table

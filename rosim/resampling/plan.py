@@ -15,6 +15,7 @@ from rosim._base import (
     listed,
     state_of,
     watched,
+    without_labels,
 )
 from rosim.batches import Batch, Design
 from rosim.dense import Dense
@@ -102,6 +103,7 @@ def prepare(data: Data, statistic: Any, scheme: Scheme, n_sims: int, n_jobs: int
     if worked.is_function:
         data = settle_labels(data, worked, design)
     else:
+        data = without_labels(data)
         _check_columns(worked, scheme, design)
     plan = Plan(data, worked, scheme, design, n_jobs)
     if plan.builds_data_sets:

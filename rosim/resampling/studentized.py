@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base import Array, Data, Rng, as_rng, has_labels, without_labels
+from rosim._base import Array, Data, Rng, as_rng, has_labels
 from rosim.batches import Weighted, count
 from rosim.resampling.jackknife import LeftOut
 from rosim.resampling.loop import collect, repeat
@@ -53,8 +53,7 @@ def _by_inner_bootstrap(plan: Plan, n_sims: int, rng: Rng, se: Array) -> Array:
             "estimate. If it reads a variable that has changed, ask for the interval straight "
             "after bootstrap. If it draws random numbers, use another method."
         )
-    data = plan.data if statistic.is_function else without_labels(plan.data)
-    if design.strata and has_labels(data):
+    if design.strata and has_labels(plan.data):
         raise ValueError(
             "For the studentized interval within groups, your function cannot read the index. "
             "Make it a column with data.reset_index(), and read that column."
@@ -80,7 +79,7 @@ def _by_inner_bootstrap(plan: Plan, n_sims: int, rng: Rng, se: Array) -> Array:
 
     def draw(rng: Rng, k: int) -> list:
         with quietly():
-            return [t_of(resample, rng) for resample in design.draw(rng, k).data_sets(data)]
+            return [t_of(resample, rng) for resample in design.draw(rng, k).data_sets(plan.data)]
 
     return repeat(draw, INNER * plan.width, n_sims, plan, rng).values
 

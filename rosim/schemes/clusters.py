@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rosim._base import Array, Data, Rng, as_groups, take_each, with_column
+from rosim._base import Array, Data, Rng, as_groups, take_each
 from rosim.batches import Batch, Design, Groups, count
 from rosim.schemes.base import Scheme
 
@@ -80,8 +80,11 @@ class _PickedClusters(Batch):
     def data_sets(self, data: Data) -> Iterator[Data]:
         members = self.clusters.members()
         picks = self.drawn or [np.concatenate([members[i] for i in each]) for each in self.chosen]
-        for chosen, rows, resample in zip(self.chosen, picks, take_each(data, picks), strict=True):
-            numbers = np.arange(len(chosen)).repeat(self.clusters.sizes[chosen])
-            for name, codes in self.renumbered.items():
-                resample = with_column(resample, name, numbers * (codes.max() + 1) + codes[rows])
-            yield resample
+        rows = np.concatenate(picks)
+        # Number each data set's clusters from 0, and the groups within them to match.
+        numbers = np.indices(self.chosen.shape)[1].repeat(self.clusters.sizes[self.chosen.ravel()])
+        labels = [
+            (name, numbers * (codes.max() + 1) + codes[rows])
+            for name, codes in self.renumbered.items()
+        ]
+        return take_each(data, picks, labels)

@@ -188,10 +188,3 @@ class Statistic:
         if values.ndim == 1:
             return pd.Series(values, self.names)
         return pd.DataFrame(values.T, columns=self.names)
-
-
-def group_totals(group: Array, x: Array, n_groups: int) -> Array:
-    """The total of `x` in each group (columns) of each data set (rows)."""
-    group, x = np.broadcast_arrays(group, x)
-    cells = group + n_groups * np.arange(len(x))[:, None]
-    return np.bincount(cells.ravel(), x.ravel(), len(x) * n_groups).reshape(len(x), n_groups)

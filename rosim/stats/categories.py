@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rosim._base import Array, Data, Term, as_centred, as_codes, get_term
-from rosim.stats.base import Statistic, Weights, group_totals
+from rosim.batches import group_totals
+from rosim.stats.base import Statistic, Weights
 from rosim.stats.columns import squared_deviations
 
 

@@ -18,7 +18,8 @@ from rosim._base import (
 )
 from rosim._base.formulas import Formula, parse
 from rosim._base.least_squares import Basis, solve
-from rosim.stats.base import MOST_PRODUCTS, Statistic, Weights, group_totals
+from rosim.batches import group_totals
+from rosim.stats.base import MOST_PRODUCTS, Statistic, Weights
 
 
 class Regression(Statistic):

@@ -22,8 +22,9 @@ def test_fixed_effects_by_cluster_name_a_cure_that_gives_the_robust_se():
     assert result.se["x"] == pytest.approx(theirs.bse["x"], rel=0.05)
 
 
-def test_each_copy_of_an_absorbed_group_gets_a_level_of_its_own():
-    few, scheme = FIRMS.head(60), schemes.Clusters("firm", within=True)
+@pytest.mark.parametrize("few", [FIRMS.head(60), FIRMS.tail(60)], ids=["from 0", "filtered"])
+def test_each_copy_of_an_absorbed_group_gets_a_level_of_its_own(few):
+    scheme = schemes.Clusters("firm", within=True)
     dummies = lambda d: stats.ols("y ~ x + C(firm)")(d)[["x"]]  # noqa: E731
     absorbing = stats.ols("y ~ x", absorb="firm")
     a, b = (bootstrap(few, each, 5, scheme=scheme, rng=1) for each in (absorbing, dummies))
