@@ -34,8 +34,7 @@ class Choice(Exercise):
         return self.value
 
     def read(self, answer: Any) -> Summary:
-        typed = " ".join(map(str, answer)) if isinstance(answer, list | tuple | set) else answer
-        text = BETWEEN.sub("", str(typed).casefold())
+        text = BETWEEN.sub("", str(answer).casefold())  # A list loses its brackets and quotes too.
         # Options stop at j, so that a word such as "median" is not taken for six of them.
         if not re.fullmatch("true|false" if self.is_truth else "[a-j]+", text):
             raise Unreadable(f"This exercise wants {TRUTH if self.is_truth else LETTERS}.")
@@ -44,8 +43,8 @@ class Choice(Exercise):
     def could_have_read(self, summary: Summary) -> bool:
         return "choice" in summary
 
-    def distance(self, summary: Summary) -> float:
-        return 0 if summary == self.read(self.value) else 2
+    def passes(self, summary: Summary) -> bool:
+        return summary == self.read(self.value)
 
     def describe(self, summary: Summary, right: bool) -> str:
         return f"That is {'the' if right else 'not the'} right choice."

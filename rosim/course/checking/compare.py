@@ -12,6 +12,9 @@ from rosim.course.checking.answers import Summary
 Z = 4.6
 """Standard errors allowed. One test in 200,000 strays further, and a check makes up to 35."""
 
+SEED = 0x5EED_0F_C4EC
+"""For reference simulations, so that one answer always gets one verdict."""
+
 _TAIL = np.array([0, 10, 25, 50, 100, 200, 350, 500, 750])
 PER_10_000 = np.r_[_TAIL, 1000:9001:500, 10_000 - _TAIL[::-1]]
 """The quantiles that are compared. They are part of the coursework record's format."""
@@ -76,15 +79,13 @@ def _divergence(p: Array, q: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def _resamples(m: int, size: int, seed: int) -> list[Array]:
+def _resamples(m: int, size: int) -> list[Array]:
     """Every student's reference is resampled alike, and a quantile is quicker on sorted values."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(SEED + 1)
     return [np.sort(rng.integers(m, size=size).astype(np.int32)) for _ in range(500)]
 
 
-def limits(
-    statistic: Callable[[Array], Any], reference: Array, n: int, seed: int
-) -> tuple[Array, Array]:
+def limits(statistic: Callable[[Array], Any], reference: Array, n: int) -> tuple[Array, Array]:
     """The range of `statistic` over correct simulations of `n` draws, to `Z` standard errors.
 
     A quarter of the draws has twice the error, so its 1% tails, which a few hundred resamples
@@ -93,7 +94,7 @@ def limits(
     m = len(reference)
     quarter = max(2, round(1 / (1 / n + 1 / m) / 4))
     centre = np.array(statistic(reference), float, ndmin=1)
-    found = np.array([statistic(reference.take(rows)) for rows in _resamples(m, quarter, seed)])
+    found = np.array([statistic(reference.take(rows)) for rows in _resamples(m, quarter)])
     margin = Z / 2 * found.std(axis=0)
     low, high = np.quantile(found, [0.01, 0.99], axis=0)
     slack = 2e-7 * np.abs(centre) + 1e-12

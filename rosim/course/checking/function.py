@@ -30,7 +30,7 @@ class Function(Exercise):
     @cached_property
     def calls(self) -> list[Exact]:
         values = [self.reference(*copy.deepcopy(arguments)) for arguments in self.inputs]
-        return [Exact(value, within=1e-6 * np.abs(np.array(value, float))) for value in values]
+        return [Exact(value, within=1e-6 * np.abs(np.ravel(value))) for value in values]
 
     def answer(self, rng: Any) -> Any:
         return self.reference
@@ -43,8 +43,8 @@ class Function(Exercise):
     def could_have_read(self, summary: Summary) -> bool:
         return len(summary.get("calls", [])) == len(self.inputs)
 
-    def distance(self, summary: Summary) -> float:
-        return 2 * len(self._failures(summary))
+    def passes(self, summary: Summary) -> bool:
+        return not self._failures(summary)
 
     def describe(self, summary: Summary, right: bool) -> str:
         if right:

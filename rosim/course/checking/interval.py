@@ -1,5 +1,6 @@
 """An exercise that asks for a bootstrap interval, by whichever method the learner prefers."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
@@ -69,13 +70,13 @@ class Interval(Numbers):
         each = (self._ends(result, self.level, method) for method in rng.permutation(self.methods))
         return next(ends for ends in each if np.isfinite(ends).all())
 
-    def distance(self, summary: Summary) -> float:
-        """0 or infinity. A slow method is tried only if no earlier one fits."""
+    def passes(self, summary: Summary) -> bool:
+        """A slow method is tried only if no earlier one fits."""
         for method in self.methods:
             sizes = [N_ROUGH, self.n_reference] if method == "studentized" else [self.n_reference]
             if all(self._fits(summary["numbers"], method, n) for n in sizes):
-                return 0
-        return np.inf
+                return True
+        return False
 
     def _fits(self, ends: list[float], method: str, n_truth: int) -> bool:
         """Whether both ends lie between the method's ends at a lower and at a higher level.
@@ -101,14 +102,16 @@ class Interval(Numbers):
 
     def _ends(self, result: Result, level: float, method: str) -> np.ndarray:
         """NaN if the method does not exist for these data."""
-        names = list(result._statistic.row_names)
+        names = list(getattr(result.estimate, "index", []))
         if len(names) > 1 and self.name not in names:
             raise ValueError(f"Give Interval one of these as name=: {names}.")
         row = names.index(self.name) if len(names) > 1 else 0
         try:
-            ends = result._limits(level, "normal" if method == "se" else method)[0][row]
+            with warnings.catch_warnings(action="ignore"):  # Far levels would ask for more draws.
+                each = result.interval(level, "normal" if method == "se" else method)
         except ValueError:
             if method not in ("bca", "studentized"):
                 raise
             return np.full(2, np.nan)
-        return ends + result._sorted[row].bias if method == "se" else ends
+        ends = np.atleast_2d(each)[row]
+        return ends + np.ravel(result.bias)[row] if method == "se" else ends

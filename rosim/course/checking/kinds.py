@@ -15,14 +15,11 @@ import numpy as np
 from rosim._base import Array, Rng
 from rosim._base.digits import short
 from rosim.course.checking.answers import Summary, Unreadable, as_answer, names_in, read_numbers
-from rosim.course.checking.compare import Z, departures, is_outline, limits, outline
+from rosim.course.checking.compare import SEED, Z, departures, is_outline, limits, outline
 from rosim.course.checking.verdict import Verdict
 from rosim.simulation import Coverage
 
 Simulation: TypeAlias = Callable[[Rng, int], Any]
-
-SEED = 0x5EED_0F_C4EC
-"""For reference simulations, so that one answer always gets one verdict."""
 
 CLEAR = 3
 """Standard errors beyond which we say which way the draws depart."""
@@ -67,8 +64,8 @@ class Exercise(ABC):
         """Whether a well-formed summary from a file is of the kind and size that `read` gives."""
 
     @abstractmethod
-    def distance(self, summary: Summary) -> float:
-        """How far an answer is from the truth, where 1 is the most that chance explains."""
+    def passes(self, summary: Summary) -> bool:
+        """Whether an answer is as near the truth as a correct one would be."""
 
     @abstractmethod
     def describe(self, summary: Summary, right: bool) -> str:
@@ -82,9 +79,6 @@ class Exercise(ABC):
     def mistaken(self) -> list[tuple[str, "Exercise"]]:
         """Each likely mistake's message, and the exercise that it answers."""
         return [(mistake.message, self.made_with(mistake)) for mistake in self.likely]
-
-    def passes(self, summary: Summary) -> bool:
-        return self.distance(summary) <= 1
 
     def reasons(self, summary: Summary) -> set[str]:
         """Every likely cause that fits a wrong answer. One is named only if it has no rival."""
@@ -138,11 +132,9 @@ class Draws(Simulated):
     def could_have_read(self, summary: Summary) -> bool:
         return "values" in summary and is_outline(summary)
 
-    def distance(self, summary: Summary) -> float:
-        return float(np.abs(departures(summary, self.reference, self.n)).max() / Z)
-
     def passes(self, summary: Summary) -> bool:
-        return summary["n"] >= self.n and super().passes(summary)
+        z = departures(summary, self.reference, self.n)
+        return summary["n"] >= self.n and all(np.abs(z) <= Z)
 
     def judge(self, summary: Summary) -> Verdict:
         n = summary["n"]
@@ -188,11 +180,9 @@ class Numbers(Exercise):
     def could_have_read(self, summary: Summary) -> bool:
         return len(summary.get("numbers", [])) == self.size
 
-    def distance(self, summary: Summary) -> float:
+    def passes(self, summary: Summary) -> bool:
         low, high = self.limits
-        with np.errstate(over="ignore"):
-            error = np.array(summary["numbers"], dtype=float) - (low + high) / 2
-            return float(np.max(np.abs(error) / ((high - low) / 2)))
+        return all((low <= summary["numbers"]) & (summary["numbers"] <= high))
 
     def reasons(self, summary: Summary) -> set[str]:
         fit, shares = super().reasons(summary), np.array(summary["numbers"]) / 100
@@ -221,7 +211,7 @@ class Estimate(Simulated, Numbers):
 
     @cached_property
     def limits(self) -> tuple[Array, Array]:
-        return limits(self.statistic, self.reference, self.n, SEED + 1)
+        return limits(self.statistic, self.reference, self.n)
 
     def answer(self, rng: Rng) -> Any:
         return self.statistic(self.draw(rng, self.n))
@@ -235,7 +225,9 @@ class Estimate(Simulated, Numbers):
     def reasons(self, summary: Summary) -> set[str]:
         # A lone number does not say how many draws made it, so too few could explain a near miss.
         near = f"That is close. Look for a small slip, use {self.n:,} draws, and do not round."
-        return super().reasons(summary) | ({near} if self.distance(summary) <= 2 else set())
+        low, high = self.limits
+        is_near = all(np.abs((low + high) / 2 - summary["numbers"]) <= high - low)
+        return super().reasons(summary) | ({near} if is_near else set())
 
 
 @dataclass(frozen=True)
@@ -256,7 +248,7 @@ class Exact(Numbers):
 
     @cached_property
     def limits(self) -> tuple[Array, Array]:
-        values = np.array(self.truth, float, ndmin=1)
+        values = np.array(self.truth, float).ravel()
         is_whole = [isinstance(x, int | np.integer) for x in np.array(self.truth, object).flat]
         rounding = np.where(is_whole, 0, 0.005 * np.abs(values))
         margin = (rounding if self.within is None else self.within) + 1e-9 + 1e-15 * abs(values)
@@ -265,9 +257,9 @@ class Exact(Numbers):
     def answer(self, rng: Rng) -> Any:
         return self.truth
 
-    def distance(self, summary: Summary) -> float:
+    def passes(self, summary: Summary) -> bool:
         given = dict(zip(summary.get("names", []), summary["numbers"], strict=False))
         names = names_in(self.truth)
         if names and sorted(names) == sorted(given):
             summary = {"numbers": [given[name] for name in names]}
-        return super().distance(summary)
+        return super().passes(summary)

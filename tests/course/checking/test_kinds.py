@@ -183,6 +183,13 @@ def test_each_of_several_numbers_has_the_tolerance_of_its_type():
     assert rosim.check(Exact(10**12), 1e12)
 
 
+@pytest.mark.parametrize("table", [pd.DataFrame({"a": [1.5, 2.5]}), np.array([[1.5, 2.5]])])
+def test_a_reference_may_be_a_table_of_one_column_or_row(table):
+    assert rosim.check(Exact(table), [1.5, 2.5])
+    assert not rosim.check(Exact(table), [2.5, 1.5])
+    assert rosim.check(Function(lambda: table, [()]), lambda: table)
+
+
 @given(st.permutations(range(3)))
 def test_a_series_is_matched_by_name(order):
     fit = pd.Series({"Intercept": 37.2, "wt": -3.88, "hp": -0.0318})
