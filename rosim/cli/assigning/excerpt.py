@@ -63,6 +63,7 @@ def _statements(own: ProblemSet, source: str, exercises: list[Any]) -> list[str]
 
     A question's decorator gives way to a statement that defines `_question`, and names only its
     numbers and its reference. In a set for marks, the form of the answer stands for the reference.
+    A second statement defines `_withheld`, and names the reference and the solution.
     """
     first_lines = [task.reference.__code__.co_firstlineno for task in own.tasks]
     statements = []
@@ -77,10 +78,14 @@ def _statements(own: ProblemSet, source: str, exercises: list[Any]) -> list[str]
             continue
         node.decorator_list = []
         k = first_lines.index(decorators[0].lineno)
-        options = "".join(ast.unparse(x) for x in decorators[0].keywords if x.arg == "numbers")
+        options = {option.arg: ast.unparse(option.value) for option in decorators[0].keywords}
+        numbers, solution = options.get("numbers"), options.get("solution")
         reference = node.name if own.practice else _stand_in(exercises[k])
-        statements.append(ast.unparse(node))
-        statements.append(f"_question = _set.{own.tasks[k].link}('', {options})({reference})")
+        statements += [
+            ast.unparse(node),
+            f"_question = _set.{own.tasks[k].link}('', numbers={numbers})({reference})",
+            f"_withheld = {node.name}, {solution}",
+        ]
     return statements
 
 
@@ -136,7 +141,7 @@ def _refuse_leaks(own: ProblemSet, shown: list[str], needed: set[str], every: li
     """
     if own.name in bundled_files():
         raise ValueError(f"The package gives verdicts for set {own.name}. Choose another name.")
-    secret = _needed(_answer_names(own), every)
+    secret = _needed({"_withheld"}, every)
     for name in shown:
         value = own.tasks[0].reference.__globals__.get(name)
         if name not in needed:
@@ -152,11 +157,6 @@ def _refuse_leaks(own: ProblemSet, shown: list[str], needed: set[str], every: li
                 f"The numbers are made with {name}, and students would get all that it holds. "
                 "Write the parts that they may see inside the numbers= function instead."
             )
-
-
-def _answer_names(own: ProblemSet) -> set[str]:
-    functions = [function for task in own.tasks for function in (task.reference, task.solution)]
-    return {name for f in filter(inspect.isfunction, functions) for name in (f.__name__, *_uses(f))}
 
 
 def _confirm(own: ProblemSet, code: str) -> None:

@@ -1,12 +1,9 @@
 """Try a question on many IDs, before any student meets it."""
 
-import copy
-from types import SimpleNamespace
-
 import numpy as np
 
 from rosim.course.checking import Choice, Function
-from rosim.course.coursework.questions import Problem
+from rosim.course.coursework.questions import Problem, Question
 from rosim.course.coursework.sets import ProblemSet, blaming
 
 MOST_ERRORS, MOST_COINCIDENCES = 0.01, 0.05
@@ -15,22 +12,22 @@ MOST_ERRORS, MOST_COINCIDENCES = 0.01, 0.05
 def try_question(own: ProblemSet, number: int, n_ids: int) -> tuple[str, list[str]]:
     """How often answers get the wrong verdict, and a warning for each share that is too large."""
     rng, label = np.random.default_rng(number), own.labels[number - 1]
-    exercises, answers, fails, mistaken = [], [], [], []
+    exercises, answers, passed = [], [], []
     for name in (f"s{1001 + i}" for i in range(n_ids)):
         with blaming(f"Question {label} for the ID {name}", own.folder):
             problem = Problem(own, number, name)
             exercise, solution = problem.exercise, problem.task.solution
-            q = SimpleNamespace(**copy.deepcopy(problem.given))
-            exercises.append(exercise)
-            answers.append(exercise.read(solution(q, rng) if solution else exercise.answer(rng)))
-            fails.append(not exercise.passes(answers[-1]))
+            right = solution(Question(problem), rng) if solution else exercise.answer(rng)
             wrong = [other.answer(rng) for _, other in exercise.mistaken]
-            mistaken.append([exercise.passes(exercise.read(answer)) for answer in wrong])
+            summaries = list(map(exercise.read, [right, *wrong]))
+            passed.append(list(map(exercise.passes, summaries)))
+        exercises.append(exercise)
+        answers.append(summaries[0])
     if len({exercise.form for exercise in exercises}) > 1:
         raise ValueError(f"Question {label} must ask every student for as many numbers or draws.")
-    shares = list(map(np.mean, zip(*mistaken, strict=False)))
+    right_share, *shares = map(np.mean, zip(*passed, strict=False))
     report = (
-        f"Question {label}: right answers fail {np.mean(fails):.1%}, "
+        f"Question {label}: right answers fail {1 - right_share:.1%}, "
         f"listed mistakes pass {max(shares, default=0):.1%}"
     )
     warnings = [
@@ -40,7 +37,7 @@ def try_question(own: ProblemSet, number: int, n_ids: int) -> tuple[str, list[st
         for mistake, share in zip(exercise.likely, shares, strict=False)
         if share > MOST_ERRORS
     ]
-    if np.mean(fails) > MOST_ERRORS:
+    if right_share < 1 - MOST_ERRORS:
         warnings.append("Right answers fail too often. Check the reference, or allow more error.")
     if problem.given and not isinstance(exercise, Choice | Function):
         others = range(1, min(n_ids, 11))

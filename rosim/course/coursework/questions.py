@@ -1,5 +1,6 @@
 """A student's ID, and the version of a question that it gives."""
 
+import copy
 import hashlib
 import inspect
 import re
@@ -8,6 +9,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rosim.course.checking import Exercise
 from rosim.course.coursework.personal import Personal
@@ -72,6 +74,28 @@ class Problem:
         values = [x for given in everything for x in np.asarray(given, object).flat]
         text = " ".join(f"{x:.7g}" if isinstance(x, float) else str(x) for x in values)
         return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+class Question:
+    """What a student is given. They get copies, so editing their data cannot move the answer."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        vars(self).update(copy.deepcopy(problem.given))
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name}: {_brief(getattr(self, name))}" for name in self._problem.given)
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, pd.DataFrame):
+        columns = (" and " if value.shape[1] == 2 else ", ").join(map(str, value.columns))
+        return f"a DataFrame of {len(value)} rows, with columns {columns}"
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
+        listed = ", ".join(f"{x:.10g}" for x in value[:9])
+        more = ", ..." if len(value) > 9 else ""
+        return f"an array of {len(value)} values\n    {listed}{more}"
+    return str(value)
 
 
 def problems(own: ProblemSet, student_id: str = "") -> list[Problem]:

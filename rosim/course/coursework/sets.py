@@ -6,7 +6,7 @@ import traceback
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, partialmethod
 from importlib.resources import files
 from pathlib import Path
@@ -49,18 +49,18 @@ class ProblemSet:
     intro: str = ""
     setup: str = SETUP
     files: Sequence[str] = ()
-    folder: Path = field(default=Path(), init=False)
-    tasks: list[Task] = field(default_factory=list, init=False)
-    essays: list[Task] = field(default_factory=list, init=False)
-    is_bundled: bool = field(default=False, init=False)
-    asks: dict[str, Any] = field(default_factory=dict, init=False)
-    """In a student's copy, the `forms`, `names` and `written` of its records."""
-    shared: list[int] = field(default_factory=list, init=False)
-    """A checksum of each of the `files`."""
 
     def __post_init__(self) -> None:
         if not (self.name and isinstance(self.name, str) and isinstance(self.term, str)):
             raise ValueError('Give the name and the term as text, as in name="week3", term="2027".')
+        self.tasks: list[Task] = []
+        self.essays: list[Task] = []
+        self.folder = Path()
+        self.is_bundled = False
+        # In a student's copy, the `forms`, `names` and `written` of its records.
+        self.asks: dict[str, Any] = {}
+        # A checksum of each of the `files`.
+        self.shared: list[int] = []
 
     def question(
         self,

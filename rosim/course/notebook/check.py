@@ -1,18 +1,15 @@
 """The notebook's side of exercises and coursework: `rosim.check` and `rosim.problem_set`."""
 
-import copy
 import html
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
 
 from rosim.course.checking import Exercise, Verdict
 from rosim.course.checking.answers import Summary, Unreadable
-from rosim.course.coursework.questions import Problem, check_id, id_key
+from rosim.course.coursework.questions import Problem, Question, check_id
 from rosim.course.coursework.record import Record
 from rosim.course.coursework.sets import ProblemSet, bundled, bundled_files
 from rosim.notebooks import exercises
@@ -25,7 +22,7 @@ class Paper:
     problem_set: ProblemSet
     student_id: str
 
-    def question(self, number: int | str) -> "Question":
+    def question(self, number: int | str) -> Question:
         """Your numbers and data for a question such as 1, or a part such as "2b", as attributes."""
         labels = self.problem_set.labels
         for k, label in enumerate(labels, 1):
@@ -35,31 +32,9 @@ class Paper:
 
     def __repr__(self) -> str:
         name = f"Problem set {self.problem_set.name}"
-        if id_key(self.student_id):
+        if self.student_id:
             return f"{name} for {self.student_id}."
         return f"{name} with practice numbers. Type your ID to get your own."
-
-
-class Question:
-    """What a student is given. They get copies, so editing their data cannot move the answer."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        vars(self).update(copy.deepcopy(problem.given))
-
-    def __repr__(self) -> str:
-        return "\n".join(f"{name}: {_brief(getattr(self, name))}" for name in self._problem.given)
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, pd.DataFrame):
-        columns = (" and " if value.shape[1] == 2 else ", ").join(map(str, value.columns))
-        return f"a DataFrame of {len(value)} rows, with columns {columns}"
-    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
-        listed = ", ".join(f"{x:.10g}" for x in value[:9])
-        more = ", ..." if len(value) > 9 else ""
-        return f"an array of {len(value)} values\n    {listed}{more}"
-    return str(value)
 
 
 def check(exercise: str | Exercise | Question, answer: Any) -> Verdict:
