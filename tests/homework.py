@@ -3,7 +3,9 @@
 import csv
 import re
 from contextlib import chdir
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -57,13 +59,32 @@ def assign(source=SET, ids=12):
     return main(["assign", "week3.py", f"--ids={ids}", "--force"])
 
 
+def hand_out():
+    """Put the copy of SET here. It is made only once, for the tests that start from it."""
+    Path("week3.py").write_text(SET, "utf-8")
+    Path("week3.ipynb").write_bytes(_usual_copy())
+
+
+@cache
+def _usual_copy():
+    assert assign(ids=2) == 0
+    return Path("week3.ipynb").read_bytes()
+
+
+@cache
+def _shell():
+    """One for all students, since each shell is slow to close when Python ends."""
+    shell = InteractiveShell.instance(ipython_dir=str(Path("home").resolve()))
+    InteractiveShell.clear_instance()
+    return shell
+
+
 def hand_in(student_id, answers, essay=PLACEHOLDER):
     """Fill in the copy and run it at home. Its editor keeps no metadata and no unknown outputs."""
     notebook, answers = nbformat.read("week3.ipynb", 4), iter(answers)
     names, home = {}, Path("home", str(len(list(Path("in").iterdir()))))
     home.mkdir(parents=True)
-    InteractiveShell.instance(ipython_dir=str(Path("home").resolve()))
-    try:
+    with patch.object(InteractiveShell, "_instance", _shell()):
         for count, cell in enumerate(notebook.cells, 1):
             cell.metadata = {}
             cell.source = cell.source.replace(PLACEHOLDER, essay)
@@ -75,8 +96,6 @@ def hand_in(student_id, answers, essay=PLACEHOLDER):
                 kept = [{k: v for k, v in x.data.items() if k != MIME} for x in shown.outputs]
                 cell.outputs = [nbformat.v4.new_output("display_data", data) for data in kept]
                 cell.execution_count = count
-    finally:
-        InteractiveShell.clear_instance()
     nbformat.write(notebook, f"in/{home.name}.ipynb")
     return notebook
 

@@ -11,7 +11,7 @@ from rosim.cli.marking.mark import choose_attempts, mark_notebook
 from rosim.cli.marking.replacing import check_out, write_keeping
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.roster import Roster
-from rosim.course.coursework.sets import ProblemSet, load
+from rosim.course.coursework.sets import load
 
 WORTH_SAYING = (Note.REPEATED, Note.ID_CHANGED, Note.NO_ID, Note.OTHER_QUESTIONS)
 BOTH_VERSIONS = (
@@ -25,10 +25,9 @@ def run(args: Namespace) -> int:
     if (args.id_column or args.column or args.replace) and not args.roster:
         raise ValueError("--id-column, --column and --replace are for a roster. Give --roster too.")
     roster = args.roster and Roster(args.roster, args.id_column, args.replace)
-    out, details, written = tables = _destinations(args)
+    out, details, written = _destinations(args)
     named = list(map(load, args.set))
-    ours = {path.resolve() for path in (*tables, *args.set, args.roster, args.feedback) if path}
-    found = hand_ins(args.folder, ours - {args.folder.resolve()})
+    found = hand_ins(args.folder)
     results = [replace(mark_notebook(content, named), file=name) for name, content in found]
     n_marked = sum(bool(result.problem_set) for result in results)
     if not n_marked:
@@ -36,15 +35,14 @@ def run(args: Namespace) -> int:
         raise ValueError(f"There are no notebooks in {args.folder} that can be marked.\n{reasons}")
     to_mark = written_marks.join(written, results)
     choose_attempts(results)
-    roster_notes = _fill(roster, results, named, args.column) if roster else []
+    roster_notes = _fill(roster, results, args.column) if roster else []
     if args.feedback:
         feedback.write(args.feedback, results, roster_notes)
         print(f"Open {args.feedback / 'class.html'}. The students' pages are beside it.")
     write_keeping(details, sheet.table(results))
     print(f"Marked {n_marked} of {len(results)} files. Marks and remarks are in {details}.")
-    if to_mark:
-        write_whole(written, to_mark.content())
     if n := sum(x.mark is None for result in results for x in result.essays if x.out_of):
+        write_whole(written, to_mark.content())
         print(f"Written answers with no mark yet: {n}.")
         print(f"Mark them in {written}, then repeat this command with --force.")
     if roster:
@@ -70,13 +68,12 @@ def _destinations(args: Namespace) -> tuple[Path, Path, Path]:
     return out, details, written
 
 
-def _fill(roster: Roster, results: list[Marks], named: list[ProblemSet], column: str) -> list[str]:
-    """The versions of a set share a column, whose title is that of the first one named."""
-    titles = {r.problem_set.name: r.problem_set.title for r in results if r.problem_set}
-    titles |= {one.name: one.title for one in named[::-1] if one.name in titles}
-    if column and len(titles) > 1:
+def _fill(roster: Roster, results: list[Marks], column: str) -> list[str]:
+    """Fill a column for each set."""
+    sets = dict.fromkeys(result.newest for result in results if result.newest)
+    if column and len(sets) > 1:
         raise ValueError("The hand-ins are of several sets. Leave out --column, or give one --set.")
-    return [line for name in titles for line in roster.add(name, results, column or titles[name])]
+    return [line for one in sets for line in roster.add(one, results, column or one.title)]
 
 
 def _notes(results: list[Marks]) -> list[str]:

@@ -55,6 +55,7 @@ def mark_notebook(notebook: Notebook | str, named: Sequence[ProblemSet] = ()) ->
         return Marks({Note.OTHER_SET: f"{owner.set} {owner.term}".strip()[:80]}, owner.id)
     _, result = min((_mark_by(one, work) for one in versions), key=lambda pair: pair[0])
     if used := result.problem_set:
+        result.newest = next(one for one in named if one.name == used.name)
         asked = owner.written if owner.forms else written.asked(used)
         result.essays = written.essays(used, asked, notebook)
         if (used.names, used.total) != (versions[0].names, versions[0].total):

@@ -58,6 +58,8 @@ class Marks:
     """Each remark that applies, with what goes in its wording's braces."""
     student_id: str = ""
     problem_set: Any = None
+    newest: Any = None
+    """The first set that was given with that name. All that have it share a gradebook's column."""
     scores: list[Score] = field(default_factory=list)
     essays: list[Essay] = field(default_factory=list)
     out_of: float = 0

@@ -7,6 +7,7 @@ from statistics import mode
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.sheet import Sheet
 from rosim.course.coursework.questions import id_key
+from rosim.course.coursework.sets import ProblemSet
 
 POINTS = "Points Possible"  # Canvas has this row above its students.
 LAST = "End-of-Line Indicator"  # Brightspace ends each row with a # under this heading.
@@ -34,26 +35,25 @@ class Roster(Sheet):
     def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
         super().__init__(path)
         self.replace = replace
-        self.id_columns = range(len(self.header))
-        if id_column:
-            if (index := self._find(id_column)) is None:
-                listed = ", ".join(self.header)
-                raise ValueError(f"{path} has no column {id_column!r}. It has {listed}.")
-            self.id_columns = range(index, index + 1)
+        self.id_columns = self._find(id_column) if id_column else range(len(self.header))
+        if not self.id_columns:
+            listed = ", ".join(self.header)
+            raise ValueError(f"{path} has no column {id_column!r}. It has {listed}.")
         cells = "\n".join(cell for row in self.body for cell in row)
         self.decimal = mode(re.findall(r"(?m)^\d+([.,])\d+$", cells) or ".")
         self.used: set[int] = set()
 
-    def add(self, set_name: str, results: list[Marks], column: str) -> list[str]:
+    def add(self, newest: ProblemSet, results: list[Marks], column: str) -> list[str]:
         """Fill the column, adding it if need be. Returns what the teacher should know."""
-        marked = [r for r in results if r.problem_set and r.problem_set.name == set_name]
+        marked = [r for r in results if r.newest is newest]
+        unmarked = {r.key for r in results if r.key and not r.problem_set}
         marks = {r.key: r for r in marked if r.key and r.counts}
-        totals = sorted({self._written(r.out_of) for r in marked})
-        unmarked = {r.key: "Could not be marked" for r in results if r.key and not r.problem_set}
+        totals = [self._written(total) for total in sorted({r.out_of for r in marked})]
         ids, keys = self._match(marks)
-        new = ""
-        if (index := self._find(column)) is None:
-            index, new = self._insert(column, totals[-1]), "new "
+        new = "" if self._find(column) else "new "
+        if new:
+            self._insert(column, totals[-1])
+        [index] = self._find(column)
         if index == ids:
             raise ValueError(f"{column!r} holds the IDs. Name another --column for the marks.")
         self.used |= {ids, index}
@@ -75,8 +75,10 @@ class Roster(Sheet):
                     lines.append(f"{n} rows have this ID, so check whose mark it is: {who}")
                 row[index], change = self._cell(row[index], result)
                 lines += [f"{change}: {who}"] if change else []
-            elif row[0] or key:
-                lines.append(f"{unmarked.get(key, 'Handed in nothing under their ID')}: {who}")
+            elif key in unmarked:
+                lines.append(f"Could not be marked: {who}")
+            elif row[0].strip() or key:
+                lines.append(f"Handed in nothing under their ID: {who}")
         if limits and [self._plain(limits[0])] != totals:
             lines.append(NOT_SCALED.format(limits[0]))
         if any(Note.ADJUSTED in result.notes for result in marked):
@@ -91,7 +93,7 @@ class Roster(Sheet):
         """Canvas would offer to put other columns back as they were when it exported them."""
         if "Section" in self.header and any(POINTS in row[0] for row in self.body):
             kept = self.used.union(range(self.header.index("Section") + 1))
-            for row in self.rows:
+            for row in [self.header, *self.body]:
                 row[:] = [cell for i, cell in enumerate(row) if i in kept]
         return super().content()
 
@@ -116,25 +118,24 @@ class Roster(Sheet):
         short = re.sub(r"([.,]\d*[1-9])0*$|[.,]0*$", r"\1", cell.strip())
         return re.sub("[.,]", self.decimal, short)
 
-    def _insert(self, column: str, total: str) -> int:
+    def _insert(self, column: str, total: str) -> None:
         is_brightspace = self.header[-1] == LAST
         index = len(self.header) - is_brightspace
         self.header.insert(index, f"{column} Points Grade" if is_brightspace else column)
         for row in self.body:
             row.insert(index, total if POINTS in row[0] else "")
-        return index
 
-    def _find(self, name: str) -> int | None:
-        """The column with this heading, perhaps as a gradebook dresses it."""
+    def _find(self, name: str) -> list[int]:
+        """The one column with this heading, perhaps as a gradebook dresses it, or none."""
         for heading in [*HEADINGS, r"{}\s*[(（].+[)）]"]:
             pattern = re.compile(heading.format(r"\s*".join(map(re.escape, name.split()))), re.I)
             found = [i for i, title in enumerate(self.header) if pattern.fullmatch(title.strip())]
             if len(found) == 1 and heading in HEADINGS:
-                return found[0]
+                return found
             if found:
                 listed = " or ".join(repr(self.header[i]) for i in found)
                 raise ValueError(f"Is the column {listed}? Give its whole heading, or a new one.")
-        return None
+        return []
 
     def _match(self, marks: dict[str, Marks]) -> tuple[int, list[str]]:
         """The column that holds most of the IDs handed in, and its IDs without Brightspace's #."""

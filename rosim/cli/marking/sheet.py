@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from rosim.cli.marking.results import Marks, worded
-from rosim.tables.text import decode, first_lines, separator
+from rosim.tables.text import decode
 
 # What starts with a letter, and yet a spreadsheet takes for a truth value or a date.
 CONVERTED = re.compile(
@@ -23,7 +23,7 @@ CONVERTED = re.compile(
 class Sheet:
     """A table that is written back in its own encoding, separator and line ends.
 
-    If it is ours it has these `columns` in its first line, and need not exist yet.
+    Its first line is the header. If it is ours it has these `columns`, and need not exist yet.
     """
 
     def __init__(self, path: Path, columns: Sequence[str] = ()) -> None:
@@ -34,46 +34,47 @@ class Sheet:
             self.bom = path.read_bytes()[: -len(text.encode(self.encoding))]
         if not re.search(r"\w", text):
             raise ValueError(f"{path} is empty. Save the table as CSV UTF-8.")
-        lines = first_lines(text)[: 1 if columns else None]
-        delimiter = mode(list(filter(None, map(separator, lines))) or ",")
-        self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        first_line = text.strip().splitlines()[0]
+        delimiter = mode(re.findall(r"[\t;,|]", first_line) or ",")
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        self.header, *self.body = filter(None, rows)
         self.style: dict[str, Any] = {
             "delimiter": delimiter,
             "lineterminator": "\r\n" if "\r\n" in text else "\n",
             # Blackboard quotes every field, and wants them so again.
             "quoting": csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL,
         }
-        filled = [sum(map(bool, row)) for row in self.rows]
-        top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-        self.header, *rows = self.rows[top:]  # Any title above it is shorter.
         if lost := set(columns) - set(self.header):
             raise ValueError(f"{path} has lost its column {min(lost)!r}. Put that back.")
-        self.body = [row for row in rows if "".join(row).strip()]
         width = len(self.header)
+        is_title = not any(self.header[1:])  # Or the heading of the only column.
         for row in self.body:
-            if any(row[width:]):
+            if any(row[1 if is_title else width :]):
                 raise ValueError(
-                    f"In {path}, the row of {row[0]!r} has more fields than the header."
+                    f"In {path}, the row of {row[0]!r} has more fields than the header. That must "
+                    "be the first line, so delete any title above it."
                 )
             row[:] = (row + [""] * width)[:width]
 
     def content(self) -> bytes:
-        csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
+        csv.writer(text := io.StringIO(), **self.style).writerows([self.header, *self.body])
         return self.bom + text.getvalue().encode(self.encoding, "replace")
 
 
 def table(results: list[Marks]) -> bytes:
-    rows = [{f"q{score.label}": f"{score.mark:g}" for score in r.scores} for r in results]
-    questions = {name: None for row in sorted(rows, key=len)[::-1] for name in row}
-    written = ["written"] if any(r.total != r.checked for r in results) else []
-    columns = ["file", "id", "set", *questions, *written, "total", "remarks"]
-    for result, row in zip(results, rows, strict=True):
-        remarks = as_text("; ".join(worded(result.notes)))
-        row.update(file=as_text(result.file), id=as_text(result.key), remarks=remarks)
-        if own := result.problem_set:
-            row.update(set=own.name, total=f"{result.total:g}")
-            row.update(written=f"{result.total - result.checked:g}")
-    text = pd.DataFrame(rows, columns=columns).to_csv(index=False, lineterminator="\r\n")
+    """Our own table, with a row for every file."""
+    marks = pd.DataFrame({f"q{score.label}": score.mark for score in r.scores} for r in results)
+    if any(r.total != r.checked for r in results):
+        marks["written"] = [r.problem_set and r.total - r.checked for r in results]
+    columns = {
+        "file": [as_text(r.file) for r in results],
+        "id": [as_text(r.key) for r in results],
+        "set": [r.problem_set and r.problem_set.name for r in results],
+        **marks,
+        "total": marks.sum(axis=1, min_count=1),
+        "remarks": [as_text("; ".join(worded(r.notes))) for r in results],
+    }
+    text = pd.DataFrame(columns).to_csv(index=False, float_format="%g", lineterminator="\r\n")
     return text.encode("utf-8-sig")
 
 

@@ -11,15 +11,14 @@ COLUMNS = ["id", "question", "answer", "out of", "mark", "comment", "key"]
 MOST_CHARACTERS = 30_000  # Excel's cells hold little more.
 
 
-def join(path: Path, results: list[Marks]) -> Sheet | None:
-    """Give the results the marks that were entered. Returns the table, if it gained any rows.
+def join(path: Path, results: list[Marks]) -> Sheet:
+    """Give the results the marks that were entered. Returns the table, with any new answers.
 
     A row is known by its key, which a spreadsheet will not reformat as it may an ID or a text.
     """
     sheet = Sheet(path, COLUMNS)
     entered = [dict(zip(sheet.header, row, strict=True)) for row in sheet.body]
     rows = {row["key"]: row for row in entered}
-    n_rows, begun = len(sheet.rows), set()
     for result in results:
         for essay in filter(lambda essay: essay.out_of, result.essays):
             own = result.problem_set
@@ -29,14 +28,13 @@ def join(path: Path, results: list[Marks]) -> Sheet | None:
                 answer = " ".join(essay.answer.split())[:MOST_CHARACTERS]
                 cells = [*map(as_text, [result.key, essay.title, answer]), f"{essay.out_of:g}"]
                 rows[key] = dict(zip(COLUMNS, [*cells, "", "", key], strict=True))
-                sheet.rows.append([rows[key].get(name, "") for name in sheet.header])
+                sheet.body.append([rows[key].get(name, "") for name in sheet.header])
             _enter(essay, rows[key], path)
-            if essay.mark is not None:
-                begun.add(own.name)
+    begun = {r.newest for r in results for essay in r.essays if essay.mark is not None}
     for result in results:
-        if result.problem_set and result.problem_set.name in begun:
+        if result.newest in begun:
             result.out_of += sum(essay.out_of for essay in result.essays)
-    return sheet if len(sheet.rows) > n_rows else None
+    return sheet
 
 
 def _enter(essay: Essay, row: dict[str, str], path: Path) -> None:

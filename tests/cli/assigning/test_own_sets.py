@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from homework import RIGHT, SET, assign, hand_in, mark, page, verdicts
+from homework import RIGHT, SET, assign, hand_in, hand_out, mark, page, verdicts
 
 from rosim.cli.main import main
 from rosim.cli.marking.mark import mark_notebook
@@ -44,7 +44,7 @@ def test_a_copy_for_practice_gives_verdicts():
 
 
 def test_copies_handed_out_before_a_typo_was_mended_are_marked():
-    assign()
+    hand_out()
     hand_in("s1", RIGHT, "By chance.")
     mended = SET.replace("totl", "total").replace("nxt", "next").replace("Why?", "Why so?")
     mended = mended.replace("Week 3", "Week three").replace("label", "tag")
@@ -53,7 +53,7 @@ def test_copies_handed_out_before_a_typo_was_mended_are_marked():
 
 
 def test_the_teacher_sees_every_written_answer_and_a_classmate_none():
-    assign()
+    hand_out()
     hand_in("s1", RIGHT, "## Question 3: mine\n\nFirst thoughts.")
     notebook = hand_in("s1", RIGHT)
     notebook.cells[-3].source = notebook.cells[-3].source.replace("<!--", "Second thoughts.<!--")
@@ -65,12 +65,12 @@ def test_the_teacher_sees_every_written_answer_and_a_classmate_none():
 
 
 def test_a_check_with_no_id_does_not_promise_marks():
-    assign()
+    hand_out()
     assert ["type your ID" in text for text in verdicts(hand_in(" ", RIGHT))] == [True, True]
 
 
 def test_another_term_is_not_marked():
-    assign()
+    hand_out()
     spring = hand_in("s1", RIGHT)
     assign(autumn := SET.replace("Spring", "Autumn"))
     given = [
@@ -143,7 +143,7 @@ def test_a_class_with_two_versions_gets_no_wrong_mark_and_the_cure_works(change,
 
 
 def test_a_mark_out_of_another_total_is_pointed_out(capsys):
-    assign()
+    hand_out()
     hand_in("s1", RIGHT)
     Path("old.py").write_text(SET, "utf-8")
     (row,) = mark(SET + THIRD, "--set", "old.py")
@@ -151,8 +151,30 @@ def test_a_mark_out_of_another_total_is_pointed_out(capsys):
     assert row["remarks"] in capsys.readouterr().out
 
 
+def test_a_new_canvas_column_is_out_of_the_greatest_total():
+    new = (SET + THIRD).replace("marks=2", "marks=9")
+    for name, source, answers in [("s1", SET, RIGHT), ("s2", new, [*RIGHT, "q3.x"])]:
+        assign(source, ids=2)
+        hand_in(name, answers)
+    Path("old.py").write_text(SET, "utf-8")
+    Path("class.csv").write_text("name,id\nPoints Possible,\nAnn,s1\nBo,s2\n")
+    rows = mark(new, "--set", "old.py", "--roster", "class.csv")
+    assert [row["Week 3"] for row in rows] == ["10.5", "2.5", "10.5"]
+
+
+def test_two_terms_of_one_set_share_a_column():
+    hand_out()
+    hand_in("s1", RIGHT)
+    assign(autumn := SET.replace("Spring", "Autumn"), ids=2)
+    hand_in("s2", RIGHT)
+    Path("old.py").write_text(SET, "utf-8")
+    Path("class.csv").write_text("id\ns1\ns2\n")
+    rows = mark(autumn, "--set", "old.py", "--roster", "class.csv", "--column", "HW")
+    assert [row["HW"] for row in rows] == ["2.5", "2.5"]
+
+
 def test_asking_for_fewer_draws_needs_no_old_file():
-    assign()
+    hand_out()
     hand_in("s1", [RIGHT[0], "0"])
     assert mark(SET.replace("n=500", "n=400"))[0]["total"] == "2"
 
@@ -164,7 +186,7 @@ def test_a_handout_that_was_edited_is_kept():
 
 
 def test_a_written_answer_stays_with_the_question_that_was_asked():
-    assign()
+    hand_out()
     hand_in("s1", RIGHT, "By chance.")
     mark(SET.replace("SET.written", "SET.written('New', 'Biased?')\nSET.written"), "--feedback=p")
     assert re.search(r"Why\? Say why.* By chance\.", page("p/class.html"))
@@ -185,7 +207,7 @@ def test_a_written_answer_stays_with_the_question_that_was_asked():
     ],
 )
 def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
-    assign()
+    hand_out()
     notebook = hand_in("s1", RIGHT)
     ready, lines = readiness(notebook)
     assert not ready
@@ -205,14 +227,14 @@ def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
     ],
 )
 def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps):
-    assign()
+    hand_out()
     ready, lines = readiness(hand_in("s1", answers, "By chance."))
     assert not ready
     assert re.findall(r"nothing is earned for '(\w+)'", "".join(lines)) == gaps
 
 
 def test_a_notebook_never_names_the_sets_file(capsys):
-    assign()
+    hand_out()
     hand_in("s1", RIGHT)
     Path("week3.py").write_text("open('ran', 'w')")
     assert main(["mark", "in"]) == 1
@@ -242,6 +264,7 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
         ("mine.whole(1, MOST)", "totals(mine.whole(1, 9), '').n", "students must not get"),
         ("MOST = max(", "KEY, MOST = 7, max(", "Students would get KEY"),
         ("mine.whole(1, MOST)", "SECRET + mine.whole(1, MOST)", "students must not get"),
+        ("return q.x + SECRET", "return q.x + SECRET + 0 * MOST", "students must not get"),
         ('name="week3"', 'name="1"', "Choose another name"),
         ("9000", "len(open('week3.py').readlines()) * 99", "files= alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),
@@ -275,7 +298,7 @@ def test_a_secret_beside_a_students_number_is_refused_and_the_cure_works(holder,
 
 
 def test_an_answer_left_over_from_another_term_is_ignored():
-    assign()
+    hand_out()
     old = hand_in("s1", ["np.arange(500)", "0"])
     assign(autumn := SET.replace("Spring", "Autumn"))
     new = hand_in("s1", RIGHT)

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from homework import RIGHT, SET, assign, hand_in, mark, page
+from homework import RIGHT, SET, assign, hand_in, hand_out, mark, page
 
 pytestmark = pytest.mark.usefixtures("classroom")
 
 
 def test_reasons_are_given_and_counted_and_students_text_stays_text():
-    assign()
+    hand_out()
     hand_in("s1", [f"{RIGHT[0]} - 7", "1"], "*so* $x$ <script>alert(1)</script>")
     hand_in("../<b>", [f"{RIGHT[0]} - 7", "2"])
     edited = json.dumps(hand_in("..<<b>", RIGHT)).replace("Say why", "<b>Say why")

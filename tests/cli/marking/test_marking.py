@@ -3,13 +3,12 @@
 import csv
 import io
 import json
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from homework import marks_of, remarks_on
+from homework import marks_of, remarks_on, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -192,7 +191,7 @@ def test_a_platforms_export_is_searched(mark, capsys):
     wanted = ["Zoë_17_submission/set 1 (2).ipynb", "b.ipynb/c.IPYNB", "d.ipynb.json", "set 1"]
     unwanted = ["x/.ipynb_checkpoints/a-checkpoint.ipynb", "__MACOSX/a.ipynb", "._a.ipynb"]
     rows = mark(dict.fromkeys(wanted + unwanted, windows) | {"e.pdf": b"%PDF"})
-    assert rows.pop("x")["remarks"] == "an empty folder"
+    assert rows.pop("x")["remarks"] == "a folder with no work in it"
     assert rows.pop("e.pdf")["remarks"].startswith("not a notebook")
     assert {name: row["total"] for name, row in rows.items()} == dict.fromkeys(wanted, "3")
     assert "Not marked: e.pdf" in capsys.readouterr().out
@@ -221,12 +220,14 @@ def test_marks_are_not_overwritten_unasked(mark, tmp_path, capsys):
     assert [x.read_text() for x in tmp_path.glob("rosim-replaced/*")] == ["adjusted by hand"]
 
 
-def test_kept_files_are_no_hand_ins(tmp_path, monkeypatch, capsys):
+def test_kept_files_and_students_pages_are_no_hand_ins(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("a.ipynb").write_bytes(FIXTURE.read_bytes())
     Path("marks.csv").write_text("adjusted by hand")
-    assert main(["mark", ".", "--force"]) == main(["mark", ".", "--force"]) == 0
-    assert capsys.readouterr().out.count("Marked 1 of 1") == 2
+    for _ in range(2):
+        assert main(["mark", ".", "--force", "--feedback", "pages"]) == 0
+    totals = {row["file"]: row["total"] for row in rows_of("marks.csv")}
+    assert totals == {"a.ipynb": "3", "marks.csv": "", "pages/class.html": "", "pages/students": ""}
 
 
 def test_marking_again_loses_nothing_that_the_teacher_wrote_on_a_page(mark, tmp_path, capsys):
@@ -331,7 +332,7 @@ def test_links_empty_folders_and_zips_in_a_folder_have_rows(mark, tmp_path):
     rows = mark({"a.zip": zipped({"set.ipynb": FIXTURE.read_bytes()})})
     assert {name: row["total"] or row["remarks"][:10] for name, row in rows.items()} == {
         "a.zip/set.ipynb": "3",
-        "empty": "an empty f",
+        "empty": "a folder w",
         "gone.ipynb": "a link to ",
         "linked": "a link to ",
     }
@@ -413,15 +414,18 @@ def test_a_bad_destination_is_refused_first(option, name, words, tmp_path, monke
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no limit on file sizes")
-def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path):
+def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path, monkeypatch, capsys):
+    import resource
+
     mark({"a.ipynb": handed_in()})
     before = (tmp_path / "marks.csv").read_bytes()
-    code = (
-        "import resource, sys; from rosim.cli import main as cli, mark;"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20));"
-        "sys.exit(cli.main(['mark', 'in', '--force']))"
-    )
-    run = subprocess.run([sys.executable, "-Bc", code], cwd=tmp_path, capture_output=True)
-    assert run.returncode == 1
-    assert b"marks.csv" in run.stderr
+    monkeypatch.chdir(tmp_path)
+    soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, hard))
+    try:
+        status = main(["mark", "in", "--force"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
+    assert status == 1
+    assert "marks.csv" in capsys.readouterr().err
     assert (tmp_path / "marks.csv").read_bytes() == before

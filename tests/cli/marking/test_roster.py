@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,8 @@ def test_the_better_of_two_attempts_is_entered(join, capsys):
         (b"", [], "as CSV"),
         (b"PK\x03\x04" + bytes(range(256)), [], "as CSV"),
         (b"name,id\nOkoro, Bo,s1001\n", [], "more fields"),
+        (b"Stats 101,,\nname,id,HW\nBo,s1001,\n", [], "delete any title"),
+        (b"Stats 101\nname,id,HW\nBo,s1001,\n", [], "delete any title"),
         (b"name,id\nBo,s1001\n", ["--id-column", "login"], "It has name, id"),
         (b"name,id\nBo,s1001\n", ["--column", "id"], "holds the IDs"),
         (b"name,id\nBo,s7\n", ["--id-column", "id"], "nothing was written"),
@@ -159,7 +162,7 @@ def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, caps
     ("roster", "words"),
     [
         ("name,id,Hw1\nBo,s1001,\n", "the new column 'HW'"),
-        ("Stats 101,,\nname,id,HW\nBo,s1001,\n", "the column 'HW'"),
+        ("\nname,id,Quiz; part 1,HW\nBo,s1001,,\n,,,\n", "the column 'HW'"),
         ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "out of 10.00"),
         ("id,HW Points Grade <Numeric MaxPoints:4>\n#s1001,\n", "out of 4"),
         ("name,id,HW\nAl,s1001,\nBo,S1001,\n", "2 rows have this ID"),
@@ -176,6 +179,16 @@ def test_an_adjusted_mark_in_a_translated_moodle_is_kept(join):
     roster = MOODLE_IN_FRENCH.replace("«3»", "2,50").encode()
     assert join(roster) == 0
     assert Path("marks.csv").read_bytes() == roster
+
+
+def test_each_set_among_the_hand_ins_gets_its_own_column(join, capsys):
+    other = files("rosim.notebooks") / "coursework/3_dense.ipynb"
+    unanswered = other.read_text("utf-8").replace('"id": ""', '"id": "s1001"')
+    Path("in/c.ipynb").write_text(unanswered, "utf-8")
+    assert join(b"id\ns1001\n", "--column", "HW") == 1
+    assert "several sets" in capsys.readouterr().err
+    assert join(b"id\ns1001\n") == 0
+    assert Path("marks.csv").read_text().endswith("s1001,3,0\n")
 
 
 def test_canvas_gets_back_no_other_assignment(join):

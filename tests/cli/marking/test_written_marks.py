@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 import pytest
-from homework import RIGHT, SET, assign, hand_in, mark, page, rows_of
+from homework import RIGHT, SET, hand_in, hand_out, mark, page, rows_of
 
 from rosim.cli.main import main
 
@@ -14,7 +14,7 @@ OPTIONS = "--roster", "class.csv", "--feedback", "pages"
 
 @pytest.fixture(autouse=True)
 def handed_in(classroom):
-    assign(ids=2)
+    hand_out()
     hand_in("007", RIGHT, "=1+1; é, a, b, c, d, e, f, g,\nand a second line.")
     hand_in("s2", [RIGHT[0], "0"], "By chance.")
     Path("class.csv").write_text("name,id\nAnn,007\nBo,s2\n")
