@@ -68,7 +68,7 @@ def choose_attempts(results: list[Marks]) -> None:
     attempts = defaultdict(list)
     for result in results:
         if result.problem_set and result.key:
-            attempts[result.problem_set.name, result.key].append(result)
+            attempts[result.newest, result.key].append(result)
     for group in attempts.values():
         best = max(group[::-1], key=_merit)
         for result in group if len(group) > 1 else []:

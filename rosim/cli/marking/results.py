@@ -50,7 +50,7 @@ class Essay:
     comment: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Marks:
     """One file's result. If it could not be marked, it has no `problem_set`."""
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from statistics import mode
+from typing import Any
 
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.sheet import Sheet
@@ -45,11 +46,10 @@ class Roster(Sheet):
 
     def add(self, newest: ProblemSet, results: list[Marks], column: str) -> list[str]:
         """Fill the column, adding it if need be. Returns what the teacher should know."""
-        marked = [r for r in results if r.newest is newest]
-        unmarked = {r.key for r in results if r.key and not r.problem_set}
-        marks = {r.key: r for r in marked if r.key and r.counts}
+        marked = [r for r in results if r.newest is newest and r.counts]
+        unmarked = [r for r in results if not r.problem_set]
         totals = [self._written(total) for total in sorted({r.out_of for r in marked})]
-        ids, keys = self._match(marks)
+        ids, of_row = self._match(marked, unmarked)
         new = "" if self._find(column) else "new "
         if new:
             self._insert(column, totals[-1])
@@ -62,22 +62,22 @@ class Roster(Sheet):
             f"{self.header[index]!r}, matched by {self.header[ids]!r}."
         ]
         limits = re.findall(r"(?:MaxPoints:|Total Pts: )([\d.,]+)", self.header[index])
-        for row, key in zip(self.body, keys, strict=True):
+        for row, result in zip(self.body, of_row, strict=True):
             others = [cell if i not in (ids, index) else "" for i, cell in enumerate(row)]
             found = NAME.search("\t".join(["", *others, ""]))
             name = found[1].replace("\t", " ") if found else ""
             who = f"{name} {row[ids]}".strip()
             if POINTS in row[0]:
                 limits.append(row[index])
-            elif result := marks.get(key):
+            elif result in marked:
                 result.name = name
-                if (n := keys.count(key)) > 1:
+                if (n := of_row.count(result)) > 1:
                     lines.append(f"{n} rows have this ID, so check whose mark it is: {who}")
                 row[index], change = self._cell(row[index], result)
                 lines += [f"{change}: {who}"] if change else []
-            elif key in unmarked:
+            elif result:
                 lines.append(f"Could not be marked: {who}")
-            elif row[0].strip() or key:
+            elif (row[0] + row[ids]).strip():
                 lines.append(f"Handed in nothing under their ID: {who}")
         if limits and [self._plain(limits[0])] != totals:
             lines.append(NOT_SCALED.format(limits[0]))
@@ -85,8 +85,8 @@ class Roster(Sheet):
             lines.append(KEPT)
         return lines + [
             f"The ID {r.student_id!r} matches no one. Enter its mark by hand: {r.file}"
-            for r in marks.values()
-            if r.key not in keys
+            for r in marked
+            if r.key and r not in of_row
         ]
 
     def content(self) -> bytes:
@@ -137,18 +137,16 @@ class Roster(Sheet):
                 raise ValueError(f"Is the column {listed}? Give its whole heading, or a new one.")
         return []
 
-    def _match(self, marks: dict[str, Marks]) -> tuple[int, list[str]]:
-        """The column that holds most of the IDs handed in, and its IDs without Brightspace's #."""
-        columns = {}
-        for i in self.id_columns:
-            keys = [id_key(row[i]) for row in self.body]
-            columns[i] = [key if key in marks else key.removeprefix("#") for key in keys]
-        hits = {i: [key if key in marks else "" for key in columns[i]] for i in columns}
-        counts = {i: len(set(hits[i]) - {""}) for i in hits}
+    def _match(self, marked: list[Marks], unmarked: list[Marks]) -> tuple[int, list[Any]]:
+        """The column that holds most of the marked IDs, and each row's result or None."""
+        results = [r for r in unmarked + marked if r.key]  # A marked file displaces the others.
+        by_id = {prefix + r.key: r for prefix in ("#", "") for r in results}  # Brightspace adds #.
+        found = {i: [by_id.get(id_key(row[i])) for row in self.body] for i in self.id_columns}
+        counts = {i: len(set(found[i]) & set(marked)) for i in found}
         best = [i for i in counts if counts[i] == max(counts.values()) > 0]
-        if not best or any(hits[i] != hits[best[0]] for i in best):
+        if not best or any(found[i] != found[best[0]] for i in best):
             raise ValueError(
                 "No one column of the roster holds the IDs handed in, so nothing was written. "
                 f"Choose among {', '.join(self.header)} with --id-column, or leave out --roster."
             )
-        return best[0], columns[best[0]]
+        return best[0], found[best[0]]

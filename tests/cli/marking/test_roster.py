@@ -140,6 +140,8 @@ def test_a_hand_in_that_cannot_be_marked_is_not_called_missing(join, capsys):
     assert join(b"id\ns1001\ns2\n") == 0
     assert "Could not be marked: s2" in capsys.readouterr().out
     assert Path("marks.csv").read_text().endswith("s2,\n")
+    assert join(b"id\ns2\n", "--force") == 1
+    assert "nothing was written" in capsys.readouterr().err
 
 
 def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, capsys):
