@@ -22,8 +22,7 @@ from book import (
     sliders,
 )
 from rosim._base.files import write_whole
-from rosim.cli.decks import player
-from rosim.cli.decks.deck import write_deck
+from rosim.cli.decks import deck
 from rosim.datasets import local_earnings
 
 FRONT_PAGE = "docs/index"
@@ -48,9 +47,9 @@ def setup(app: Sphinx) -> dict[str, bool]:
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    config.html_static_path += [str(player.SCRIPT), str(player.STYLE)]
-    app.add_js_file(player.SCRIPT.name)
-    app.add_css_file(player.STYLE.name)
+    config.html_static_path += [str(deck.HERE / "player.js"), str(deck.HERE / "player.css")]
+    app.add_js_file("player.js")
+    app.add_css_file("player.css")
     # Sphinx reads every page again when this setting changes.
     root = Path(app.srcdir)
     tools = runs.digest(root, "docs/book/*.py", "rosim/cli/decks/*", "rosim/cli/markup.*")
@@ -98,7 +97,7 @@ def notebook_page(app: Sphinx, path: Path) -> str:
     run, decks = run_of(app, path), Path(app.outdir) / "slides"
     has_deck = run is not None and chapters.number(path) > 0
     if has_deck:
-        write_deck(run, path, decks)
+        deck.write_deck(run, path, decks)
     if run is not None:
         sliders.save_pictures(run, decks / f"{path.stem}_files")
     notebook = with_pictures(app, path, run)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
@@ -10,29 +11,28 @@ from nbformat.v4 import new_output
 
 from book import listings
 from book.chapters import ConventionError
-from rosim.cli.decks import player
+from rosim.cli.decks.player import NARROW, PICTURES
 from rosim.cli.ipynb import lacks_earnings
 from rosim.course.notebook.sliders import RUN_THE_CELL
 
 PHONE = "(max-width: 600px)"
+PNG = re.compile(r"data:image/png;base64,([\w+/=]+)")
 STILL = "This slider moves only in the notebook, as the book could not run it."
 
 
-def pictures_of(cell: NotebookNode) -> list[dict]:
-    """The pictures of each slider that the cell showed when it was run."""
+def players_of(cell: NotebookNode) -> list[str]:
+    """The HTML of each slider that the cell showed when it was run."""
     bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
-    drawn = [bundle[player.PICTURES] for bundle in bundles if player.PICTURES in bundle]
-    return [pictures for pictures in drawn if pictures["controls"]]
+    drawn = [bundle[PICTURES]["html"] for bundle in bundles if PICTURES in bundle]
+    return [html for html in drawn if 'class="rosim-player"' in html]
 
 
 def save_pictures(run: NotebookNode, folder: Path) -> None:
     """Write the sliders' pictures, in place of those that an earlier build left."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    frames = [
-        frame for cell in run.cells for drawn in pictures_of(cell) for frame in drawn["frames"]
-    ]
-    for png in (frame[shape] for frame in frames for shape in ("wide", "narrow")):
+    players = "".join(html for cell in run.cells for html in players_of(cell))
+    for png in PNG.findall(players):
         (folder / _name(png)).write_bytes(base64.b64decode(png))
 
 
@@ -49,10 +49,9 @@ def bring_to_life(notebook: NotebookNode, run: NotebookNode | None, path: Path, 
             for output in cell.outputs:
                 if html := output.get("data", {}).get("text/html"):
                     output.data["text/html"] = html.replace(RUN_THE_CELL, STILL)
-        elif drawn := pictures_of(run.cells[place]):
+        elif players := players_of(run.cells[place]):
             printed = [output for output in cell.outputs if "<img" not in str(output)]
-            players = [player.as_player(p, lambda png: f"{url}/{_name(png)}", PHONE) for p in drawn]
-            cell.outputs = printed + [_shown(html) for html in players]
+            cell.outputs = printed + [_shown(html, url) for html in players]
         else:
             raise ConventionError(f"{path}: this cell showed no slider:\n{cell.source}")
 
@@ -65,5 +64,7 @@ def first_process(notebook: NotebookNode, path: Path) -> str:
     raise ConventionError(f"{path}: the front page shows its first rosim.watch, and it has none.")
 
 
-def _shown(html: str) -> NotebookNode:
+def _shown(player: str, url: str) -> NotebookNode:
+    """A deck's player, with its pictures at `url`, and its narrow ones kept for a phone."""
+    html = PNG.sub(lambda png: f"{url}/{_name(png[1])}", player).replace(NARROW, PHONE)
     return new_output("display_data", {"text/html": html})

@@ -12,12 +12,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
+FAILS = "The notebook does not run in a clean kernel."
 PATIENCE = 15
 """Seconds before a cell that is still running is shown."""
-
-
-class RunFailed(ValueError):
-    """A cell raised an error, or the kernel died."""
 
 
 class ThisPython(KernelSpecManager):
@@ -26,16 +23,21 @@ class ThisPython(KernelSpecManager):
     kernel_dirs: Any = ()
 
 
-def execute(notebook: NotebookNode, folder: Path, env: dict[str, str] | None = None) -> None:
-    """Run every cell in place. The kernel starts in `folder`, with `env` among its variables."""
+def execute(notebook: NotebookNode, folder: Path, **env: str) -> dict[str, Any]:
+    """Run every cell in place, and return the state of each widget that they made.
+
+    The kernel starts in `folder`, with `env` among its variables. A ValueError says that a cell
+    failed, or that the kernel died.
+    """
     kernel = AsyncKernelManager(kernel_spec_manager=ThisPython())
     kernel.transport_encryption = "auto"  # Set afterwards, as older versions would refuse it.
     client = NotebookClient(notebook, km=kernel, record_timing=False, coalesce_streams=True)
     # A progress bar depends on the machine's speed, so it must not be saved.
-    env = os.environ | {"TQDM_DISABLE": "1"} | (env or {})
+    env = os.environ | {"TQDM_DISABLE": "1"} | env
     # ZeroMQ cannot use the kind of loop that Windows makes by default.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(_run_cells(client, kernel, cwd=str(folder), env=env))
+        runner.run(_run_cells(client, kernel, cwd=folder, env=env))
+    return client.widget_state
 
 
 async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start: object) -> None:
@@ -51,16 +53,17 @@ async def _run_cells(client: NotebookClient, kernel: AsyncKernelManager, **start
             notice = task.get_loop().call_later(PATIENCE, logging.getLogger(__name__).warning, slow)
             await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
             notice.cancel()
-        client.set_widgets_metadata()
     except CellExecutionError as error:
         # An error in showing a result is named only among the cell's outputs.
         shown = next((output for output in cell.outputs if "ename" in output), error)
         cause = f"{shown.ename}: {shown.evalue}"
-        raise RunFailed(f"This cell fails with {cause}\n\n{quoted(cell)}") from None
+        raise ValueError(f"{FAILS} This cell fails with {cause}\n\n{quoted(cell)}") from None
     except DeadKernelError:
         if task.cancelling():  # Ctrl-C cancels the task, which nbclient takes for a dead kernel.
             raise asyncio.CancelledError from None
-        raise RunFailed("The kernel died, perhaps of an array too large for the memory.") from None
+        raise ValueError(
+            f"{FAILS} The kernel died, perhaps of an array too large for the memory."
+        ) from None
     finally:
         if kernel.has_kernel:
             await kernel.shutdown_kernel(now=bool(task.cancelling()))

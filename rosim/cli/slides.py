@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rosim.cli.decks import deck
 from rosim.cli.folder import chapters, enclosing, is_among
-from rosim.cli.ipynb import COURSE, NO_EARNINGS, find_notebooks, lacks_earnings
+from rosim.cli.ipynb import COURSE, find_notebooks
 
 
 def run(args: Namespace) -> int:
@@ -19,11 +19,8 @@ def run(args: Namespace) -> int:
         raise ValueError("No such chapter is in the folder. Name a notebook, or other --chapters.")
     for path in paths:
         try:
-            made = deck.place_of(path, args.out)
-            deck.write_deck(deck.run(path), path, args.out)
+            made = deck.write_deck(deck.run(path), path, args.out)
             print(f"{made} is made from {path}", flush=True)
-            if lacks_earnings(path):
-                print(f"  It has the saved pictures and no sliders, because {NO_EARNINGS}.")
         except ValueError as error:
             print(f"{path}: FAILED, so its slides were not made\n{error}", file=sys.stderr)
             status = 1

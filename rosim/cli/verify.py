@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from nbformat import NotebookNode
 
 from rosim.cli.ipynb import load, without_widgets
-from rosim.cli.kernel import RunFailed, execute, quoted
+from rosim.cli.kernel import execute, quoted
 from rosim.cli.marking.readiness import readiness
 from rosim.cli.marking.saved import code_cells, fields_in, parse_notebook
 
@@ -45,11 +45,7 @@ def run(args: Namespace) -> int:
         raise ValueError(f"{path} is not in this folder. Give the name that your notebook has now.")
     saved = load(path)
     parse_notebook(path.read_bytes())  # What the marker would refuse.
-    try:
-        results = _fresh_results(saved, path.absolute().parent.resolve())
-    except RunFailed as error:
-        print(f"The notebook does not run in a clean kernel. {error}")
-        return 1
+    results = _fresh_results(saved, path.absolute().parent.resolve())
     for cell, new in zip(code_cells(saved), results, strict=True):
         old = _results(cell)
         if old != new and not CALLS_ITSELF.search(cell.source):
@@ -76,7 +72,7 @@ def _fresh_results(saved: NotebookNode, folder: Path) -> list[str]:
             cell.source = _redirected(CALLS_ITSELF.sub("", cell.source), root, spare)
             cell.outputs = []
             cell.metadata.pop("tags", None)  # Tags can skip a cell, or excuse its error.
-        execute(fresh, start, {"ROSIM_VERIFYING": "1"})
+        execute(fresh, start, ROSIM_VERIFYING="1")
     return [_results(cell).replace(spare.as_posix(), root.as_posix()) for cell in code_cells(fresh)]
 
 

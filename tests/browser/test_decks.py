@@ -11,7 +11,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pixels import luminance
 
-from rosim.cli.decks import player
+from rosim.cli.decks.deck import HERE
+from rosim.cli.decks.player import as_player
+from rosim.course.notebook.sliders import Slider
 
 SLIDER = """def line(slope=2, height=0):
     plt.plot([0, 1], [height, height + slope])
@@ -163,14 +165,14 @@ def test_play_stops_when_the_slide_is_left(page):
 
 
 def test_play_waits_for_each_picture(browser):
-    frames = [{"alt": "", "wide": name, "narrow": name} for name in "abc"]
-    pictures = {"controls": [("n", "123")], "start": [0], "frames": frames, "kind": "slider"}
-    html = player.as_player(pictures, "http://localhost/{}.png".format, "not all")
+    urls = [f"http://localhost/{name}.png" for name in "abc"]
+    frames = {(n,): {"alt": "", "wide": url, "narrow": url} for n, url in enumerate(urls)}
+    html = as_player(Slider(lambda n: None, {"n": [1, 2, 3]}, "", 0), frames)
     page, asked = browser.new_page(), []
     page.clock.install()
     page.route("**/a.png", lambda route: route.abort())
     page.route("**/{b,c}.png", lambda route: asked.append(route))
-    page.set_content(f"{html}<script>{player.SCRIPT.read_text('utf-8')}</script>")
+    page.set_content(f"{html}<script>{(HERE / 'player.js').read_text('utf-8')}</script>")
     with page.expect_request("**/b.png"):
         page.click("button")
     page.clock.run_for(5000)
@@ -193,6 +195,14 @@ def test_it_is_one_file_and_asks_for_no_other(browser, deck):
     assert [url for url in asked if not url.startswith("data:")] == [deck.as_uri()]
     assert list(deck.parent.iterdir()) == [deck]
     assert luminance(page.locator(".present .rosim-player img")).std() > 0.03
+    page.close()
+
+
+def test_a_slider_is_named_by_its_argument(browser, deck):
+    page = check_slides.open_deck(browser, deck, check_slides.SCREENS["16x9"])
+    page.evaluate("Reveal.slide(1)")
+    names = re.findall('slider "(.*?)"', page.locator(".present .page").aria_snapshot())
+    assert names == ["slope", "height"]
     page.close()
 
 

@@ -99,7 +99,9 @@ def test_a_recorded_answer_is_the_same_after_a_browser_has_saved_it():
 
 
 def test_the_lines_that_differ_are_shown_even_on_a_console_without_unicode(tmp_path, monkeypatch):
-    cell = printed("print('x' * 300 + '✓', {'a': [2, 1]})", "x" * 300 + "✓ {'a': [1, 2]}\n")
+    cell = printed("print(found)", "x" * 300 + "✓ {'a': [1, 2]}\n")
+    now = printed("print(found)", "x" * 300 + "✓ {'a': [2, 1]}\n")
+    monkeypatch.setattr(verify, "execute", lambda fresh, *_, **__: fresh.update(cells=[now]))
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n"))
     assert main(["verify", write(tmp_path / "mine.ipynb", cell)]) == 1
     sys.stdout.seek(0)
@@ -115,7 +117,7 @@ def test_a_slow_cell_is_shown_and_so_is_one_that_fails(tmp_path, monkeypatch, ca
     path = write(tmp_path / "mine.ipynb", "import time; time.sleep(0.3)", "open('data.txt')")
     assert main(["verify", path]) == 1
     assert "It can take a minute. Ctrl-C stops it.\n\n    import time" in caplog.text
-    report = capsys.readouterr().out
+    report = "".join(capsys.readouterr())
     for words in ("fails with FileNotFoundError", "too large to copy", "    open('data.txt')"):
         assert words in report
 
@@ -123,7 +125,7 @@ def test_a_slow_cell_is_shown_and_so_is_one_that_fails(tmp_path, monkeypatch, ca
 @pytest.mark.slow
 def test_a_dead_kernel_is_explained(tmp_path, capsys):
     assert main(["verify", write(tmp_path / "mine.ipynb", "import os; os._exit(1)")]) == 1
-    assert "kernel died" in capsys.readouterr().out
+    assert "kernel died" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("content", [None, "{", '{"cells": []}', '{"cells": [1], "nbformat": 4}'])

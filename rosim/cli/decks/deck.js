@@ -1,4 +1,4 @@
-// A slide is 720 lines high, and as wide as suits the screen. render.py has the same query.
+// A slide is 720 lines high, and as wide as suits the screen. player.py has the same query.
 const narrow = matchMedia("screen and (max-aspect-ratio: 3/2)")
 const printing = /print-pdf/.test(location.search)
 const width = () => (narrow.matches && !printing ? 960 : 1280)

@@ -16,18 +16,22 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 
 from rosim._base.files import write_whole
-from rosim.cli.decks import player, render
+from rosim.cli.decks import render
 from rosim.cli.decks.outline import Outline
-from rosim.cli.ipynb import WIDGET_VIEW, lacks_earnings, load
+from rosim.cli.ipynb import NO_EARNINGS, WIDGET_VIEW, lacks_earnings, load
 from rosim.cli.kernel import execute
 from rosim.cli.markup import tex_script
 
 HERE = Path(__file__).parent
 # Importing this package would import Sphinx.
 REVEAL = Path(str(distribution("sphinx-revealjs").locate_file("sphinx_revealjs/_static/revealjs")))
-STYLES = [REVEAL / "dist/reveal.css", player.STYLE, HERE / "deck.css"]
-SCRIPTS = [REVEAL / "dist/reveal.js", REVEAL / "plugin/notes/notes.js", player.SCRIPT]
-SCRIPTS += [HERE / "deck.js"]
+STYLES = [REVEAL / "dist/reveal.css", HERE / "player.css", HERE / "deck.css"]
+SCRIPTS = [
+    REVEAL / "dist/reveal.js",
+    REVEAL / "plugin/notes/notes.js",
+    HERE / "player.js",
+    HERE / "deck.js",
+]
 FONTS = REVEAL / "dist/theme/fonts/source-sans-pro"
 # Every release's decks have this, from deck.html.
 SIGNATURE = b"@font-face { font-family: Deck; src: url(data:font/woff;base64,"
@@ -40,14 +44,15 @@ SECTION = (
 def run(path: Path) -> NotebookNode:
     """A fresh run with its pictures, or the saved one if the data would have to be downloaded."""
     notebook = load(path)
-    if not lacks_earnings(path):
-        notebook.cells.insert(0, new_code_cell("%load_ext rosim.cli.decks.pictures"))
-        execute(notebook, path.parent)
-        del notebook.cells[0]
-    widgets = notebook.metadata.get("widgets", {}).get(WIDGET_VIEW.replace("view", "state"))
+    if lacks_earnings(path):
+        print(f"{path} gets its saved pictures and no sliders, because {NO_EARNINGS}.")
+        return notebook
+    notebook.cells.insert(0, new_code_cell("%load_ext rosim.cli.decks.pictures"))
+    widgets = execute(notebook, path.parent)
+    del notebook.cells[0]
     for cell in notebook.cells:
-        if widgets and "outputs" in cell:
-            cell.outputs = list(_opened(cell.outputs, widgets["state"]))
+        if "outputs" in cell:
+            cell.outputs = list(_opened(cell.outputs, widgets))
     return notebook
 
 
@@ -55,7 +60,7 @@ def _opened(outputs: list[Any], widgets: dict[str, Any]) -> Iterator[NotebookNod
     """The outputs, with each widget replaced by those that it holds, as `interact`'s figure."""
     for output in outputs:
         if view := output.get("data", {}).get(WIDGET_VIEW):
-            state = widgets.get(view["model_id"], {}).get("state", {})
+            state = widgets.get(view["model_id"], {})
             for child in state.get("children", []):
                 inner = {"model_id": child.removeprefix("IPY_MODEL_")}
                 yield from _opened([{"data": {WIDGET_VIEW: inner}}], widgets)
@@ -64,16 +69,11 @@ def _opened(outputs: list[Any], widgets: dict[str, Any]) -> Iterator[NotebookNod
             yield from_dict(output)
 
 
-def place_of(path: Path, out: Path) -> Path:
-    """Where the deck of the notebook at `path` goes. Only another deck may be there."""
+def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
+    """Write NAME.html in the folder `out`, for the run of the notebook at `path`."""
     deck = out / f"{path.stem}.html"
     if deck.exists() and SIGNATURE not in deck.read_bytes():
         raise ValueError(f"{deck} is not a deck that rosim made. Move it, or choose another --out.")
-    return deck
-
-
-def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
-    """Write NAME.html in the folder `out`, for the run of the notebook at `path`."""
     outline = Outline(escape(path.stem))
     for cell in notebook.cells:
         outline.add_cell(cell)
@@ -95,7 +95,7 @@ def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
         scripts="".join(f'<script src="{script}"></script>\n' for script in scripts),
     )
     out.mkdir(parents=True, exist_ok=True)
-    write_whole(deck := place_of(path, out), page)
+    write_whole(deck, page)
     return deck
 
 

@@ -13,6 +13,7 @@ from rosim.cli.markup import DEFINES
 MARK = re.compile(r"\s*slide(?: +(\w+))? *:([^\n]*)(.*)", re.S | re.I)
 # A formula that draws nothing, since each of its lines defines a macro.
 MACROS = re.compile(rf"\$+(\s*{DEFINES.pattern}.*+)+\s*\$*")
+MARKED = ("marked", "code", "output")
 LEFT_OUT = ("Exercises", "New terms")
 TO_LOOK_AT = r"<(audio|blockquote|iframe|img|pre|svg|table|video)\b"
 GUESS = "<strong>Guess first.</strong>"
@@ -25,17 +26,18 @@ class Slide:
     body: str = ""
     notes: str = ""
     kind: str = "unmarked"
-    """Where the headline came from. An "unmarked" slide has only the heading of its section."""
+    """Where the headline came from: one of MARKED, the notebook's "title", or a figure that is
+    "titled". An "unmarked" slide has only the heading of its section."""
 
 
 @dataclass
 class Outline:
-    """The slides so far. The last one is `waiting` while it has nothing to look at."""
+    """The slides so far."""
 
     section: str
     slides: list[Slide] = field(default_factory=list)
-    waiting: bool = False
-    choice: str | None = None
+    waiting: str = ""
+    """The kind of the last slide, until it has something to look at."""
     macros: str = ""
     """Every formula that defines one, since its own cell may be in no slide."""
 
@@ -86,8 +88,7 @@ class Outline:
         if choice not in ("", "code", "output"):
             raise ValueError(f"Write 'slide:', 'slide code:' or 'slide output:', not {choice!r}.")
         (heading,) = render.blocks(f"# {headline}", {})
-        self.start(Slide(heading.decode_contents(), kind="marked"))
-        self.choice = choice
+        self.start(Slide(heading.decode_contents(), kind=choice or "marked"))
         if body.strip():
             self.show(render.as_html(body), None)
 
@@ -95,12 +96,12 @@ class Outline:
         results = render.results(cell.outputs)
         is_drawing = "hide-input" in cell.metadata.get("tags", [])
         is_brief = not is_drawing and len(cell.source.splitlines()) <= MOST_LINES
-        is_asked_for = self.choice is not None or kind == "fragment"
+        is_asked_for = self.waiting in MARKED or kind == "fragment"
         if not results and (is_drawing or not is_asked_for):
             return
         has_figure = any("<img" in result for _, result in results)
-        by_default = self.choice != "output" and is_brief and not has_figure
-        shows_code = by_default or self.choice == "code" or not results
+        by_default = self.waiting != "output" and is_brief and not has_figure
+        shows_code = by_default or self.waiting == "code" or not results
         title, body = "", render.code(cell.source) if shows_code else ""
         for its_title, result in results:
             if "<img" in result and "<img" in body:
@@ -111,24 +112,24 @@ class Outline:
 
     def start(self, slide: Slide) -> None:
         """A mark takes the place of a bare heading, and the title that of the words before it."""
-        takes_over = slide.kind == "marked" or (slide.kind == "title" and len(self.slides) == 1)
-        if takes_over and self.waiting and self.slides[-1].kind == "unmarked":
+        takes_over = slide.kind in MARKED or (slide.kind == "title" and len(self.slides) == 1)
+        if takes_over and self.waiting == "unmarked":
             slide.notes = self.slides.pop().notes
         self.slides.append(slide)
-        self.waiting, self.choice = slide.kind != "title", None
+        self.waiting = slide.kind
 
     def show(self, body: str, kind: str | None, title: str = "") -> None:
         """Put a thing on the slide that waits for one, or else on a new slide."""
         is_fragment = kind == "fragment" and self.slides
-        if not self.waiting and not is_fragment:
+        if self.waiting in ("", "title") and not is_fragment:
             self.start(Slide(self.section))
         slide = self.slides[-1]
-        if title and slide.kind == "unmarked" and not slide.body:
+        if title and self.waiting == "unmarked":
             slide.headline, slide.kind = title, "titled"
         elif title and title != slide.headline:
             body = f'<p class="caption">{title}</p>{body}'
         slide.body += f'<div class="fragment">{body}</div>' if is_fragment else body
-        self.waiting, self.choice = False, None
+        self.waiting = ""
 
     def note(self, text: str) -> None:
         if not self.slides:

@@ -10,14 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
-from rosim.cli.decks.player import PICTURES
-from rosim.course.notebook.display import as_png, saved
+from rosim.cli.decks.player import PICTURES, as_picture, as_player
+from rosim.course.notebook.display import as_png
 from rosim.course.notebook.fingerprint import caption
 from rosim.course.notebook.sliders import Slider
 
 # deck.css shows these widths at 158 px to the inch, where 11 points are 24 px.
 INCHES, POINTS = {"wide": 7.6, "narrow": 5.7}, 11
-PIXELS, MOST_PICTURES = 1600, 500
+DPI, PIXELS, MOST_PICTURES = 200, 1600, 500
+PNG = "data:image/png;base64,"
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -41,26 +42,20 @@ def _of_figure(figure: Figure) -> dict[str, Any]:
     frame = _frame(figure, 3.2 if title else 3.5)
     for text in lifted:
         text.set_text(title)
-    return {"title": title, "controls": [], "start": [], "frames": [frame]}
+    return {"title": title, "html": as_picture(frame)}
 
 
-def _of_slider(slider: Slider) -> dict[str, Any]:
+def _of_slider(slider: Slider) -> dict[str, str]:
     counts = [len(labels) for labels in slider.labels.values()]
     if math.prod(counts) > MOST_PICTURES:
         raise ValueError(f"A slider may have {MOST_PICTURES} pictures. Give this one fewer values.")
     # A function that draws from the notebook's own generator must not change later results.
     generators = [x for x in slider.names.values() if isinstance(x, np.random.Generator)]
     states = {x.bit_generator: x.bit_generator.state for x in generators}
-    frames = [_frame(slider.figure(at), 3.2) for at in itertools.product(*map(range, counts))]
+    frames = {at: _frame(slider.figure(at), 3.2) for at in np.ndindex(*counts)}
     for bits, state in states.items():
         bits.state = state
-    return {
-        "title": "",
-        "controls": list(slider.labels.items()),
-        "start": slider.start,
-        "frames": frames,
-        "kind": "watch" if slider.draw.__module__ == "rosim.course.notebook.watch" else "slider",
-    }
+    return {"title": "", "html": as_player(slider, frames)}
 
 
 def _frame(figure: Figure, room: float) -> dict[str, str]:
@@ -70,15 +65,14 @@ def _frame(figure: Figure, room: float) -> dict[str, str]:
     is_tall = figure.get_figheight() > 2 * room
     frame = _reshaped(figure, room) if can_adapt and not is_tall else {}
     if len(frame) < len(INCHES):
-        own = saved(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
-        frame = dict.fromkeys(INCHES, as_png(own)) | frame
+        own = as_png(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
+        frame = dict.fromkeys(INCHES, PNG + own) | frame
     return frame | {"alt": str(figure.get_label()) or caption(figure)}
 
 
 def _reshaped(figure: Figure, room: float) -> dict[str, str]:
     """The figure in large type, in each shape in which no label then runs into another."""
-    (width, height), dpi = figure.get_size_inches(), figure.dpi
-    figure.set_dpi(200)  # For measuring the labels too.
+    width, height = figure.get_size_inches()
     sizes = {text: float(text.get_fontsize()) for text in figure.findobj(Text)}
     for text, size in sizes.items():
         text.set_fontsize(max(POINTS, size))
@@ -86,10 +80,10 @@ def _reshaped(figure: Figure, room: float) -> dict[str, str]:
     frame = {}
     for shape, inches in INCHES.items():
         figure.set_size_inches(inches, min(room, 1.2 * height))
-        drawn = saved(figure, dpi=figure.dpi)
+        drawn = as_png(figure, dpi=DPI)
         if not _is_crowded(figure):
-            frame[shape] = as_png(drawn)
-    figure.set(size_inches=(width, height), dpi=dpi)
+            frame[shape] = PNG + drawn
+    figure.set_size_inches(width, height)
     for text, size in sizes.items():
         text.set_fontsize(size)
     return frame
@@ -99,7 +93,7 @@ def _is_crowded(figure: Figure) -> bool:
     """Whether two labels of an axis overlap. Slanted ones seem to, but do not."""
     for axis in (axis for ax in figure.axes if ax.axison for axis in (ax.xaxis, ax.yaxis)):
         labels = [x for x in axis.get_ticklabels() if x.get_text() and x.get_rotation() % 90 == 0]
-        boxes = [label.get_window_extent() for label in labels]
+        boxes = [label.get_window_extent(dpi=DPI) for label in labels]
         if any(box.fully_overlaps(after) for box, after in itertools.pairwise(boxes)):
             return True
     return False

@@ -1,38 +1,36 @@
 """A figure or slider as HTML, from the pictures that were drawn ahead. player.js moves it."""
 
 import json
-from collections.abc import Callable
 from html import escape
-from pathlib import Path
 from typing import Any
 
 PICTURES = "application/vnd.rosim.pictures+json"
-SCRIPT, STYLE = Path(__file__).with_suffix(".js"), Path(__file__).with_suffix(".css")
+"""The form of an output that was drawn for a slide. It has a "title" and "html"."""
+NARROW = "screen and (max-aspect-ratio: 3/2)"
 
 
-def as_player(pictures: dict[str, Any], url_of: Callable[[str], str], narrow: str) -> str:
-    """`url_of` places a PNG, given in base64. `narrow` is the media query for the narrow ones."""
-    frames = [
-        frame | {shape: url_of(frame[shape]) for shape in ("wide", "narrow")}
-        for frame in pictures["frames"]
-    ]
-    first, controls = 0, ""
-    for (name, labels), start in zip(pictures["controls"], pictures["start"], strict=True):
-        first = first * len(labels) + start
+def as_picture(frame: dict[str, str]) -> str:
+    """A frame has the addresses of a "wide" and a "narrow" picture, and their "alt" text."""
+    return (
+        f'<picture><source media="{NARROW}" srcset="{frame["narrow"]}">'
+        f'<img alt="{escape(frame["alt"])}" src="{frame["wide"]}"></picture>'
+    )
+
+
+def as_player(slider: Any, frames: dict[Any, Any]) -> str:
+    """`frames` has one for each choice of positions, in the order of an odometer."""
+    controls = ""
+    for (name, labels), start in zip(slider.labels.items(), slider.start, strict=True):
         controls += (
             f'<label>{escape(name)} <input type="range" max="{len(labels) - 1}" value="{start}" '
-            f'autocomplete="off" data-labels="{escape(json.dumps(labels))}"> '
+            f'aria-label="{escape(name)}" autocomplete="off" '
+            f'data-labels="{escape(json.dumps(labels))}"> '
             f"<output>{escape(labels[start])}</output></label>"
         )
-    shown = frames[first]
-    picture = (
-        f'<picture><source media="{narrow}" srcset="{escape(shown["narrow"])}">'
-        f'<img alt="{escape(shown["alt"])}" src="{escape(shown["wide"])}"></picture>'
-    )
-    if not controls:
-        return picture
+    kind = "watch" if slider.draw.__module__ == "rosim.course.notebook.watch" else "slider"
+    every = json.dumps(list(frames.values()))
     return (
-        f'<div class="rosim-player" data-frames="{escape(json.dumps(frames))}" '
-        f'data-kind="{pictures["kind"]}">{picture}'
+        f'<div class="rosim-player" data-frames="{escape(every)}" data-kind="{kind}">'
+        f"{as_picture(frames[tuple(slider.start)])}"
         f'<div class="rosim-controls"><button type="button">Play</button>{controls}</div></div>'
     )

@@ -12,10 +12,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from rosim.cli.decks.player import PICTURES, as_player
+from rosim.cli.decks.player import PICTURES
 from rosim.cli.markup import markdown
 
-NARROW = "screen and (max-aspect-ratio: 3/2)"
 # Of the forms that an output comes in, JupyterLab shows the first in this list. Ours goes before.
 FORMS = (
     f"{PICTURES} text/html text/markdown text/latex image/svg+xml "
@@ -92,7 +91,7 @@ def results(outputs: list[NotebookNode]) -> list[tuple[str, str]]:
             text = f"{output.ename}: {output.evalue}"
         if form == PICTURES:
             title = _with_maths(escape(data[form]["title"]))
-            found.append((title, as_player(data[form], "data:image/png;base64,{}".format, NARROW)))
+            found.append((title, data[form]["html"]))
         elif html := _output(form, data.get(form, text)):
             found.append(("", html))
     return found

@@ -11,12 +11,14 @@ import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from ipywidgets import HTML, Button, HBox, Play, SelectionSlider, VBox, link
+from matplotlib._pylab_helpers import Gcf
 from matplotlib.figure import Figure
 
 from rosim._base.inputs import Seed, as_rng, check_function
 from rosim.course.notebook.display import as_bundle
 
 RUN_THE_CELL = "To move the slider, run this cell, after the cells above it."
+NO_LAYOUT: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
 
 # A saved widget outlives its kernel, and JupyterLab then shows an error in its place. So a slider
 # is two outputs, a widget and a still picture, and each carries the style that hides the other.
@@ -95,9 +97,14 @@ class Slider:
         arguments = {name: self.values[name][i] for name, i in chosen}
         if self.is_random:
             arguments["rng"] = np.random.default_rng(self.seed)
-        # Every function that `draw` calls sees the old names too. Today's come back afterwards.
-        with patch.dict(self.notebook, self.names, clear=True):
-            figure = _figure_of(self.draw, arguments)
+        # `draw` and all that it calls see the old names, and no open figure. Today's come back.
+        with (
+            patch.dict(self.notebook, self.names, clear=True),
+            patch.dict(Gcf.figs, clear=True),
+            plt.ioff(),  # Or a widget's message could make Jupyter show the unfinished figure.
+        ):
+            self.draw(**arguments)
+            figure = plt.gcf()
         for ax, first in zip(figure.axes, self.panels, strict=False):
             if ax.get_autoscalex_on():
                 ax.set_xlim(first.get_xlim())
@@ -111,7 +118,8 @@ class Slider:
         """The picture for a move. Laying out is slow, so the first layout serves while it fits."""
         figure = self.figure(positions)
         if _label_widths(figure) == self.label_widths:
-            figure.set_layout_engine("none")
+            with plt.rc_context(NO_LAYOUT):  # With "none", `savefig` would still draw twice.
+                figure.set_layout_engine(None)
             for ax, first in zip(figure.axes, self.panels, strict=True):
                 ax.set_position(first.get_position(original=True))
         return as_bundle(figure)["text/html"]
@@ -169,16 +177,3 @@ def _values(name: str, given: Iterable[Any], parameters: Any) -> list[Any]:
     if len(values) < 2:
         raise ValueError(f"Give the slider at least two values, such as {name}=[1, 2, 5].")
     return values
-
-
-def _figure_of(draw: Callable[..., Any], arguments: dict[str, Any]) -> Figure:
-    """Run `draw`, whether it makes its own figure or draws on the current one."""
-    before = set(plt.get_fignums())
-    try:
-        with plt.ioff():  # Or a widget's message could make Jupyter show the unfinished figure.
-            plt.figure()
-            draw(**arguments)
-        return plt.gcf()
-    finally:
-        for number in set(plt.get_fignums()) - before:
-            plt.close(number)

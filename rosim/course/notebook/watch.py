@@ -81,17 +81,16 @@ def _table(values: Any) -> pd.DataFrame:
 
 def _coloured(data: pd.DataFrame, drawn: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A value keeps the colour of its group. One left out is grey, and a repeat is red."""
-    data = data.assign(color=[f"C{code}" for code in pd.factorize(data["group"])[0]])
+    data["color"] = [f"C{code}" for code in pd.factorize(data["group"])[0]]
     # Equal values cannot be told apart, so they are paired off in a mixed order.
-    data, drawn = data.sample(frac=1, random_state=0), drawn.copy()
-    for table in (data, drawn):
-        table["copy"] = table.groupby("value").cumcount()
-    keys = ["value", "copy"]
-    colors = drawn.merge(data, "left", keys)["color"]
-    drawn["color"] = colors.mask(colors.isna() & drawn["value"].isin(data["value"]), plot.RED)
-    if drawn["color"].notna().all():
-        data.loc[data.merge(drawn, "left", keys)["group_y"].isna().to_numpy(), "color"] = "#0003"
-    return data.sort_index(), drawn.fillna({"color": plot.BLUE})
+    data["copy"] = data.sample(frac=1, random_state=0).groupby("value").cumcount()
+    drawn = drawn.assign(copy=drawn.groupby("value").cumcount())
+    source = drawn.merge(data.reset_index(), "left", ["value", "copy"])
+    is_known = drawn["value"].isin(data["value"])
+    drawn["color"] = source["color"].fillna(is_known.map({True: plot.RED, False: plot.BLUE}))
+    if is_known.all():
+        data.loc[~data.index.isin(source["index"]), "color"] = "#0003"
+    return data, drawn
 
 
 def _dots(ax: Axes, table: pd.DataFrame) -> None:

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from rosim.cli.decks.outline import Outline
-from rosim.cli.decks.player import PICTURES
+from rosim.cli.decks.outline import MARKED, Outline
+from rosim.cli.decks.player import PICTURES, as_picture
 
 CHAPTERS = sorted((Path(__file__).parents[3] / "notebooks").glob("[0-9]*.ipynb"))[1:]
 
@@ -27,8 +27,7 @@ def printed(words):
 
 
 def figure(title):
-    frame = {"alt": "", "wide": "AA==", "narrow": "AA=="}
-    pictures = {"title": title, "controls": [], "start": [], "frames": [frame]}
+    pictures = {"title": title, "html": as_picture({"alt": "", "wide": "a", "narrow": "b"})}
     return new_output("display_data", {PICTURES: pictures, "text/plain": f"<Figure {title}>"})
 
 
@@ -216,7 +215,7 @@ def test_an_intended_error_is_shown_and_a_lone_style_is_not():
 def test_a_chapter_shows_its_question_and_every_guess(path):
     cells = nbformat.read(path, as_version=4).cells
     found = outline(*cells)
-    assert found[1].kind == "marked"
+    assert found[1].kind in MARKED
     assert "?" in found[1].headline + found[1].body
     guesses = sum(cell.source.count("> **Guess first.**") for cell in cells)
     assert sum("Guess first" in slide.headline + slide.body for slide in found) == guesses

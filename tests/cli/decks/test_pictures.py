@@ -1,12 +1,13 @@
 import base64
 import io
+import json
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from PIL import Image
 
-from rosim.cli.decks import pictures
+from rosim.cli.decks import pictures, render
 from rosim.course.notebook.sliders import Slider
 
 
@@ -15,8 +16,8 @@ def test_drawing_ahead_leaves_the_notebooks_generator_alone():
     slider = Slider(lambda n: plt.plot(rng.random(n)), {"n": [2, 3]}, "", 0)
     slider.names["rng"] = rng
     state = rng.bit_generator.state
-    found = pictures._of_slider(slider)
-    assert len({frame["wide"] for frame in found["frames"]}) == 2
+    player = render.parsed(pictures._of_slider(slider)["html"]).div
+    assert len({frame["wide"] for frame in json.loads(player["data-frames"])}) == 2
     assert rng.bit_generator.state == state
 
 
@@ -27,7 +28,9 @@ def test_too_many_pictures_are_refused_before_any_is_drawn():
 
 
 def pixels(figure, shape):
-    png = pictures._of_figure(figure)["frames"][0][shape]
+    picture = render.parsed(pictures._of_figure(figure)["html"])
+    url = picture.img["src"] if shape == "wide" else picture.source["srcset"]
+    png = url.removeprefix(pictures.PNG)
     return np.asarray(Image.open(io.BytesIO(base64.b64decode(png))).convert("L"))
 
 

@@ -82,6 +82,14 @@ def test_random_numbers_and_axes_hold_still(slide):
     assert second.get_ylim() == first.get_ylim()
 
 
+def test_an_open_figure_is_neither_drawn_on_nor_closed(slide):
+    mine, other = plt.figure(), plt.figure()
+    plt.figure(mine)
+    control, _, _ = slide(noise, spread=[1, 2])
+    control.value = "1"
+    assert (plt.gcf(), mine.axes, plt.get_fignums()) == (mine, [], [mine.number, other.number])
+
+
 def test_limits_that_the_drawing_sets_are_respected(slide):
     seen = []
 
