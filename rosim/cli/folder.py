@@ -44,10 +44,11 @@ def chapters(text: str) -> list[int] | str:
     last = max(int(name[:2]) for name in course() if name[:2].isdigit())
     numbers: set[int] = set()
     for part in text.split(","):
-        span = re.fullmatch(r" *(\d+)(?:-(\d+))? *", part)  # 11, or 0-5
-        if not span or not int(span[1]) <= int(span[2] or span[1]) <= last:
+        ends = re.fullmatch(r" *(\d+)(?:-(\d+))? *", part)  # 11, or 0-5
+        span = ends and range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+        if not span or span[-1] > last:
             raise ValueError(f"For --chapters, give some from 0 to {last}, as in 0-5,11, or all.")
-        numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+        numbers.update(span)
     return sorted(numbers)
 
 
@@ -64,50 +65,41 @@ def update(folder: Path, choices: dict[str, Any], fresh: list[str]) -> None:
     if len(fresh) > 1:  # A folder of notebooks is cut down to the chosen chapters.
         fresh = [name for name in fresh if _chosen(name, record | {"solutions": True})]
     for name in course():
+        path, theirs, latest = folder / name, digest(folder, name), digest(COURSE, name)
         is_wanted = name in fresh or _chosen(name, record)
-        if not (folder / name).exists():
+        is_left_out = choices and not is_wanted
+        holds_work = theirs not in (latest, given.get(name), FIRST_RELEASE.get(name))
+        has_spare = any(path.parent.glob(f"{path.stem}_fresh*.ipynb"))
+        if not path.exists():
             if name in fresh or (is_wanted and name not in given):
-                _give(name, folder / name, given)
-        elif is_wanted or not choices:
-            _renew(folder, name, given, name in fresh)
-        elif digest(folder, name) in _our_versions(name, given):
-            (folder / name).unlink()
+                _give(name, path, given)
+        elif is_left_out and holds_work:
+            print(f"{name} holds your work, so it stays.")
+        elif is_left_out:
+            path.unlink()
             given.pop(name, None)
             print(f"{name} is removed.")
-        else:
-            print(f"{name} holds your work, so it stays.")
+        elif theirs == latest:
+            given[name] = latest
+        elif not holds_work and os.access(path, os.W_OK):
+            _give(name, path, given)
+            print(f"{name} is updated.")
+        elif name in fresh:
+            spares = (path.with_stem(f"{path.stem}_fresh{n}") for n in itertools.count(1))
+            spare = next(spare for spare in spares if not spare.exists())
+            _give(name, spare, given)
+            print(f"{spare.name} is now beside your {name}.")
+        elif given.get(name) != latest or (theirs == "damaged" and not has_spare):
+            news = "cannot be read" if theirs == "damaged" else "has a newer version"
+            print(f"{name} {news}. To add ours, run in JupyterLab's terminal:")
+            print(f'    rosim lab "{folder}" --fresh {name}')
     _save(folder, record)
-
-
-def _renew(folder: Path, name: str, given: dict[str, str], is_asked_for: bool) -> None:
-    """Replace a notebook that is out of date, unless it holds work. Then ours goes beside it."""
-    path, theirs, latest = folder / name, digest(folder, name), digest(COURSE, name)
-    ours = f"{path.stem}_fresh*.ipynb"
-    if theirs == latest:
-        given[name] = latest
-    elif theirs in _our_versions(name, given) and os.access(path, os.W_OK):
-        _give(name, path, given)
-        print(f"{name} is updated.")
-    elif is_asked_for:
-        spares = (path.with_stem(f"{path.stem}_fresh{n}") for n in itertools.count(1))
-        spare = next(spare for spare in spares if not spare.exists())
-        _give(name, spare, given)
-        print(f"{spare.name} is now beside your {name}.")
-    elif given.get(name) != latest or (theirs == "damaged" and not any(path.parent.glob(ours))):
-        news = "cannot be read" if theirs == "damaged" else "has a newer version"
-        print(f"{name} {news}. To add ours, run in JupyterLab's terminal:")
-        print(f'    rosim lab "{folder}" --fresh {name}')
 
 
 def _give(name: str, target: Path, given: dict[str, str]) -> None:
     target.parent.mkdir(exist_ok=True)
     write_whole(target, (COURSE / name).read_bytes())
     given[name] = digest(COURSE, name)
-
-
-def _our_versions(name: str, given: dict[str, str]) -> set[str | None]:
-    """A notebook with one of these digests holds no one's work."""
-    return {digest(COURSE, name), given.get(name), FIRST_RELEASE.get(name)}
 
 
 def digest(folder: Path, name: str) -> str:
