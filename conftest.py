@@ -1,6 +1,7 @@
 """What unit tests, doctests and notebook tests share."""
 
 import os
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ import nbval.kernel
 import numpy as np
 import pandas as pd
 import pytest
+from forked_kernels import ForkedKernelManager
 
 from rosim.course.notebook.messages import SAME_DRAWS
 from rosim.datasets import local_earnings
@@ -32,7 +34,9 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory()
         config.add_cleanup(folder.cleanup)
         sockets = {"transport": "ipc", "ip": f"{folder.name}/kernel"}
-        nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **sockets)
+        # macOS's own libraries are not safe to fork.
+        manager = ForkedKernelManager if sys.platform == "linux" else nbval.kernel.KernelManager
+        nbval.kernel.KernelManager = partial(manager, **sockets)
 
 
 def pytest_collectstart(collector):

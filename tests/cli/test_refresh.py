@@ -109,8 +109,9 @@ def test_ctrl_c_stops_quietly_and_changes_nothing(tmp_path, command):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_an_edit_saved_during_the_run_is_kept(tmp_path, capsys):
-    path = write(tmp_path / "a.ipynb", "open('a.ipynb', 'w').write('my edit')")
+def test_an_edit_saved_during_the_run_is_kept(tmp_path, monkeypatch, capsys):
+    path = write(tmp_path / "a.ipynb", "1")
+    monkeypatch.setattr(refresh, "execute", lambda *_: path.write_text("my edit"))
     assert main(["refresh", str(path)]) == 1
     assert path.read_text() == "my edit"
     assert "that edit is kept" in capsys.readouterr().err
