@@ -49,5 +49,10 @@ def lacks_earnings(path: Path) -> bool:
 
 
 def without_widgets(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """A saved widget has no kernel behind it. A slider's picture is an output of its own."""
-    return [output for output in outputs if WIDGET_VIEW not in output.get("data", {})]
+    """A saved widget has no kernel behind it, so only a picture that came with it is kept."""
+    kept = []
+    for output in outputs:
+        widget = output.get("data", {}).pop(WIDGET_VIEW, None)
+        if not widget or "text/html" in output.data:
+            kept.append(output)
+    return kept

@@ -25,9 +25,10 @@ def run(args: Namespace) -> int:
     if (args.id_column or args.column or args.replace) and not args.roster:
         raise ValueError("--id-column, --column and --replace are for a roster. Give --roster too.")
     roster = args.roster and Roster(args.roster, args.id_column, args.replace)
-    out, details, written = _destinations(args)
+    out, details, written = tables = _destinations(args)
     named = list(map(load, args.set))
-    found = hand_ins(args.folder)
+    ours = {path.resolve() for path in (*tables, *args.set, args.roster, args.feedback) if path}
+    found = hand_ins(args.folder, ours - {args.folder.resolve()})
     results = [replace(mark_notebook(content, named), file=name) for name, content in found]
     n_marked = sum(bool(result.problem_set) for result in results)
     if not n_marked:

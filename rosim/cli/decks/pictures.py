@@ -11,7 +11,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from rosim.cli.decks.player import PICTURES, as_picture, as_player
-from rosim.course.notebook.display import as_png
+from rosim.course.notebook.display import as_png, saved
 from rosim.course.notebook.fingerprint import caption
 from rosim.course.notebook.sliders import Slider
 
@@ -65,8 +65,8 @@ def _frame(figure: Figure, room: float) -> dict[str, str]:
     is_tall = figure.get_figheight() > 2 * room
     frame = _reshaped(figure, room) if can_adapt and not is_tall else {}
     if len(frame) < len(INCHES):
-        own = as_png(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
-        frame = dict.fromkeys(INCHES, PNG + own) | frame
+        own = saved(figure, bbox_inches="tight", dpi=PIXELS / max(figure.get_size_inches()))
+        frame = dict.fromkeys(INCHES, PNG + as_png(own)) | frame
     return frame | {"alt": str(figure.get_label()) or caption(figure)}
 
 
@@ -80,9 +80,9 @@ def _reshaped(figure: Figure, room: float) -> dict[str, str]:
     frame = {}
     for shape, inches in INCHES.items():
         figure.set_size_inches(inches, min(room, 1.2 * height))
-        drawn = as_png(figure, dpi=DPI)
+        drawn = saved(figure, dpi=DPI)
         if not _is_crowded(figure):
-            frame[shape] = PNG + drawn
+            frame[shape] = PNG + as_png(drawn)
     figure.set_size_inches(width, height)
     for text, size in sizes.items():
         text.set_fontsize(size)

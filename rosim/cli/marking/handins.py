@@ -9,36 +9,37 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from rosim.cli.marking.replacing import REPLACED
 from rosim.cli.marking.saved import MAX_BYTES, Notebook, parse_notebook
 
 MAX_UNPACKED, MAX_INNER_ZIP, MAX_DEPTH = 2_000_000_000, 100_000_000, 3
-CLUTTER = re.compile(
-    r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*"
-    r"|rosim-replaced|for-[^/]*\.html)(/|$)"  # An earlier marking leaves these two.
-)
+CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints|__MACOSX|\.git|\.venv|\.DS_Store|\._[^/]*)(/|$)")
 BLACKBOARD_ATTEMPT = re.compile(r".*_attempt_[-\d]{19}(?=_)")  # ann_attempt_2027-01-05-10-00-00
 
 Found: TypeAlias = Iterator[tuple[str, Notebook | str]]
 """Each file's name, with its notebook or the reason why there is none."""
 
 
-def hand_ins(place: Path) -> Found:
+def hand_ins(place: Path, ours: set[Path]) -> Found:
+    """`ours` are the teacher's own files and folders, which may lie among the hand-ins."""
     try:
-        yield from _in_folder(place, "") if place.is_dir() else _in_zip(place, "", 1)
+        yield from _in_folder(place, "", ours) if place.is_dir() else _in_zip(place, "", 1)
     except (FileNotFoundError, zipfile.BadZipFile):
         raise ValueError(f"{place} is not a folder, nor a whole zip file.") from None
 
 
-def _in_folder(folder: Path, prefix: str) -> Found:
+def _in_folder(folder: Path, prefix: str, ours: set[Path]) -> Found:
     entries = sorted(_wanted(os.listdir(folder)))
     if prefix and not entries:
-        yield prefix.removesuffix("/"), "a folder with no work in it"
+        yield prefix.removesuffix("/"), "an empty folder"
     for entry in entries:
         path, name = folder / entry, prefix + entry
+        if entry == REPLACED or Path(os.path.realpath(path)) in ours:
+            continue
         if path.is_file():
             yield from _in_file(partial(path.open, "rb"), name, 0)
         elif path.is_dir() and not path.is_symlink():
-            yield from _in_folder(path, f"{name}/")
+            yield from _in_folder(path, f"{name}/", ours)
         else:
             yield name, "a link to a folder or to no file: copy the work itself here"
 

@@ -93,7 +93,7 @@ class Roster(Sheet):
         """Canvas would offer to put other columns back as they were when it exported them."""
         if "Section" in self.header and any(POINTS in row[0] for row in self.body):
             kept = self.used.union(range(self.header.index("Section") + 1))
-            for row in [self.header, *self.body]:
+            for row in self.rows:
                 row[:] = [cell for i, cell in enumerate(row) if i in kept]
         return super().content()
 

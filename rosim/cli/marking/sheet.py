@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from rosim.cli.marking.results import Marks, worded
-from rosim.tables.text import decode
+from rosim.tables.text import decode, first_lines, separator
 
 # What starts with a letter, and yet a spreadsheet takes for a truth value or a date.
 CONVERTED = re.compile(
@@ -23,7 +23,7 @@ CONVERTED = re.compile(
 class Sheet:
     """A table that is written back in its own encoding, separator and line ends.
 
-    Its first line is the header. If it is ours it has these `columns`, and need not exist yet.
+    If it is ours it has these `columns` in its first line, and need not exist yet.
     """
 
     def __init__(self, path: Path, columns: Sequence[str] = ()) -> None:
@@ -34,30 +34,31 @@ class Sheet:
             self.bom = path.read_bytes()[: -len(text.encode(self.encoding))]
         if not re.search(r"\w", text):
             raise ValueError(f"{path} is empty. Save the table as CSV UTF-8.")
-        first_line = text.strip().splitlines()[0]
-        delimiter = mode(re.findall(r"[\t;,|]", first_line) or ",")
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        self.header, *self.body = filter(None, rows)
+        lines = first_lines(text)[: 1 if columns else None]
+        delimiter = mode(list(filter(None, map(separator, lines))) or ",")
+        self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
         self.style: dict[str, Any] = {
             "delimiter": delimiter,
             "lineterminator": "\r\n" if "\r\n" in text else "\n",
             # Blackboard quotes every field, and wants them so again.
             "quoting": csv.QUOTE_ALL if text.startswith('"') else csv.QUOTE_MINIMAL,
         }
+        filled = [sum(map(bool, row)) for row in self.rows]
+        top = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
+        self.header, *rows = self.rows[top:]  # Any title above it is shorter.
         if lost := set(columns) - set(self.header):
             raise ValueError(f"{path} has lost its column {min(lost)!r}. Put that back.")
+        self.body = [row for row in rows if "".join(row).strip()]
         width = len(self.header)
-        is_title = not any(self.header[1:])  # Or the heading of the only column.
         for row in self.body:
-            if any(row[1 if is_title else width :]):
+            if any(row[width:]):
                 raise ValueError(
-                    f"In {path}, the row of {row[0]!r} has more fields than the header. That must "
-                    "be the first line, so delete any title above it."
+                    f"In {path}, the row of {row[0]!r} has more fields than the header."
                 )
             row[:] = (row + [""] * width)[:width]
 
     def content(self) -> bytes:
-        csv.writer(text := io.StringIO(), **self.style).writerows([self.header, *self.body])
+        csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
         return self.bom + text.getvalue().encode(self.encoding, "replace")
 
 

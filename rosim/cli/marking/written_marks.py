@@ -28,7 +28,7 @@ def join(path: Path, results: list[Marks]) -> Sheet:
                 answer = " ".join(essay.answer.split())[:MOST_CHARACTERS]
                 cells = [*map(as_text, [result.key, essay.title, answer]), f"{essay.out_of:g}"]
                 rows[key] = dict(zip(COLUMNS, [*cells, "", "", key], strict=True))
-                sheet.body.append([rows[key].get(name, "") for name in sheet.header])
+                sheet.rows.append([rows[key].get(name, "") for name in sheet.header])
             _enter(essay, rows[key], path)
     begun = {r.newest for r in results for essay in r.essays if essay.mark is not None}
     for result in results:

@@ -12,6 +12,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from IPython.core.getipython import get_ipython
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -83,24 +84,38 @@ def show(alt: str | None = None) -> None:
 
 def as_bundle(figure: Figure) -> dict[str, str]:
     """A figure's output: HTML for its alt text, PNG for LaTeX and PDF, and text to compare."""
-    png = as_png(figure, dpi=150)
-    whole = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox()])
-    if not np.allclose(whole.size, figure.get_size_inches(), atol=0.02):  # Something spills over.
-        png = as_png(figure, dpi=150, bbox_inches=whole.padded(0.05))
+    png = as_png(_draw(figure))
     alt = html.escape(str(figure.get_label()) or caption(figure)).replace("\n", " ")
     size = f'width="{round(figure.get_figwidth() * 100)}" style="max-width: 100%"'
     image = f'<img alt="{alt}" {size} src="data:image/png;base64,{png}">'
     return {"text/html": image, "image/png": png, "text/plain": fingerprint(figure)}
 
 
-def as_png(figure: Figure, **options: Any) -> str:
-    """What `savefig` draws with these options, on white and in base64.
+def as_png(drawn: Image.Image) -> str:
+    """On white, and in base64. With a palette of 256 colours it is under half the size."""
+    picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
+    file = io.BytesIO()
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return base64.b64encode(file.getvalue()).decode()
 
-    With a palette of 256 colours it is under half the size.
-    """
-    figure.savefig(pixels := io.BytesIO(), format="tiff", **options)
-    drawn = Image.open(pixels)
-    picture = Image.new("RGB", drawn.size, "white")
-    picture.paste(drawn, mask=drawn)
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(png := io.BytesIO(), "png")
-    return base64.b64encode(png.getvalue()).decode()
+
+def saved(figure: Figure, **options: Any) -> Image.Image:
+    """The picture that `savefig` makes with these options."""
+    file = io.BytesIO()
+    figure.savefig(file, format="tiff", **options)
+    return Image.open(file)
+
+
+def _draw(figure: Figure) -> Image.Image:
+    """Sharp enough for a slide. `savefig` is slower, but takes in what spills over the edge."""
+    canvas, dpi = figure.canvas, figure.dpi
+    try:
+        figure.set_dpi(150)
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+        whole = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox()])
+        if np.allclose(whole.size, figure.get_size_inches(), atol=0.02):
+            return Image.frombytes("RGBA", size, pixels)
+        return saved(figure, dpi=150, bbox_inches=whole.padded(0.05))
+    finally:
+        figure.set_canvas(canvas)
+        figure.set_dpi(dpi)

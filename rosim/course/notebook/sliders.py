@@ -18,7 +18,6 @@ from rosim._base.inputs import Seed, as_rng, check_function
 from rosim.course.notebook.display import as_bundle
 
 RUN_THE_CELL = "To move the slider, run this cell, after the cells above it."
-NO_LAYOUT: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
 
 # A saved widget outlives its kernel, and JupyterLab then shows an error in its place. So a slider
 # is two outputs, a widget and a still picture, and each carries the style that hides the other.
@@ -118,8 +117,7 @@ class Slider:
         """The picture for a move. Laying out is slow, so the first layout serves while it fits."""
         figure = self.figure(positions)
         if _label_widths(figure) == self.label_widths:
-            with plt.rc_context(NO_LAYOUT):  # With "none", `savefig` would still draw twice.
-                figure.set_layout_engine(None)
+            figure.set_layout_engine("none")
             for ax, first in zip(figure.axes, self.panels, strict=True):
                 ax.set_position(first.get_position(original=True))
         return as_bundle(figure)["text/html"]

@@ -191,7 +191,7 @@ def test_a_platforms_export_is_searched(mark, capsys):
     wanted = ["Zoë_17_submission/set 1 (2).ipynb", "b.ipynb/c.IPYNB", "d.ipynb.json", "set 1"]
     unwanted = ["x/.ipynb_checkpoints/a-checkpoint.ipynb", "__MACOSX/a.ipynb", "._a.ipynb"]
     rows = mark(dict.fromkeys(wanted + unwanted, windows) | {"e.pdf": b"%PDF"})
-    assert rows.pop("x")["remarks"] == "a folder with no work in it"
+    assert rows.pop("x")["remarks"] == "an empty folder"
     assert rows.pop("e.pdf")["remarks"].startswith("not a notebook")
     assert {name: row["total"] for name, row in rows.items()} == dict.fromkeys(wanted, "3")
     assert "Not marked: e.pdf" in capsys.readouterr().out
@@ -227,7 +227,7 @@ def test_kept_files_and_students_pages_are_no_hand_ins(tmp_path, monkeypatch):
     for _ in range(2):
         assert main(["mark", ".", "--force", "--feedback", "pages"]) == 0
     totals = {row["file"]: row["total"] for row in rows_of("marks.csv")}
-    assert totals == {"a.ipynb": "3", "marks.csv": "", "pages/class.html": "", "pages/students": ""}
+    assert totals == {"a.ipynb": "3"}
 
 
 def test_marking_again_loses_nothing_that_the_teacher_wrote_on_a_page(mark, tmp_path, capsys):
@@ -332,7 +332,7 @@ def test_links_empty_folders_and_zips_in_a_folder_have_rows(mark, tmp_path):
     rows = mark({"a.zip": zipped({"set.ipynb": FIXTURE.read_bytes()})})
     assert {name: row["total"] or row["remarks"][:10] for name, row in rows.items()} == {
         "a.zip/set.ipynb": "3",
-        "empty": "a folder w",
+        "empty": "an empty f",
         "gone.ipynb": "a link to ",
         "linked": "a link to ",
     }

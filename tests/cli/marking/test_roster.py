@@ -103,8 +103,6 @@ def test_the_better_of_two_attempts_is_entered(join, capsys):
         (b"", [], "as CSV"),
         (b"PK\x03\x04" + bytes(range(256)), [], "as CSV"),
         (b"name,id\nOkoro, Bo,s1001\n", [], "more fields"),
-        (b"Stats 101,,\nname,id,HW\nBo,s1001,\n", [], "delete any title"),
-        (b"Stats 101\nname,id,HW\nBo,s1001,\n", [], "delete any title"),
         (b"name,id\nBo,s1001\n", ["--id-column", "login"], "It has name, id"),
         (b"name,id\nBo,s1001\n", ["--column", "id"], "holds the IDs"),
         (b"name,id\nBo,s7\n", ["--id-column", "id"], "nothing was written"),
@@ -164,6 +162,7 @@ def test_marks_changed_by_hand_survive_and_both_cures_carry_them_over(join, caps
     ("roster", "words"),
     [
         ("name,id,Hw1\nBo,s1001,\n", "the new column 'HW'"),
+        ("Stats 101,,\nname,id,HW\nBo,s1001,\n", "the column 'HW'"),
         ("\nname,id,Quiz; part 1,HW\nBo,s1001,,\n,,,\n", "the column 'HW'"),
         ("name,id,HW\nPoints Possible,,10.00\nBo,s1001,\n", "out of 10.00"),
         ("id,HW Points Grade <Numeric MaxPoints:4>\n#s1001,\n", "out of 4"),
