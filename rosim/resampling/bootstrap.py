@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from rosim._base import Rng, Seed, as_count, as_rng
 from rosim.resampling.jackknife import check_lone_unit, jackknife
 from rosim.resampling.loop import drop_undefined, repeat
@@ -61,11 +59,10 @@ def bootstrap(
     draw_some, width = shortcut(plan) or (draw, plan.width)
     draws = repeat(draw_some, width, n_sims, plan, rng)
 
-    # A resample in which the statistic does not exist is left out, with a warning.
-    values, undefined = draws.values, ""
-    if np.isnan(values).any() or plan.design.strata:
-        check_lone_unit(draws, plan)
-        values, undefined = drop_undefined(draws, plan)
+    # A resample in which the statistic does not exist is left out, with a warning. But if it
+    # cannot do without one particular row, no interval would be right.
+    check_lone_unit(draws, plan)
+    values, undefined = drop_undefined(draws, plan)
 
     # Some intervals and notes leave out each unit in turn. That can wait, but a function of the
     # user's may mean something else by then, as a lambda that is made in a loop does.
