@@ -30,8 +30,8 @@ class Guard(NamedTuple):
     name: str
     limits: Callable
     """From a level to a row of two limits for each of the statistic's values."""
-    expands: Any
-    """Whether it backs up the expanded interval, and not the plain percentile one."""
+    backs_up: str = "expanded"
+    """The method whose limits it may move outwards."""
 
 
 def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
@@ -44,24 +44,25 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
         return None
     design, x = plan.design, statistic.terms[-1].values
     if facts.is_share:
-        return Guard(FOR_SHARES[facts.sign], partial(wilson, facts, draws_se), design.units)
+        method = "expanded" if design.units else "percentile"
+        return Guard(FOR_SHARES[facts.sign], partial(wilson, facts, draws_se), method)
     if statistic.guard == "sd" and isinstance(plan.scheme, Rows) and len(x) >= 5 and x.any():
-        return Guard("Bonett's interval", partial(bonett, x), False)
+        return Guard("Bonett's interval", partial(bonett, x), "percentile")
     if design.has_model or statistic.sign == "/":
         return None
     name = "Bell and McCaffrey's t interval"
     if statistic.guard == "least squares":
         se, freedom = bell_mccaffrey(statistic.basis, statistic.y, design.units)
         se = np.maximum(se, plus_four(statistic))
-        return Guard(name, partial(student, statistic, se, freedom), False)
+        return Guard(name, partial(student, statistic, se, freedom), "percentile")
     if statistic.sign and design.units:  # The difference is the second of two coefficients.
         sides = statistic.terms[0].values
         basis = Basis([abs(sides), sides / 2], ["level", "gap"])
         se, freedom = bell_mccaffrey(basis, x - x[0], design.units)
-        return Guard(name, partial(student, statistic, se[1:], freedom[1:]), True)
+        return Guard(name, partial(student, statistic, se[1:], freedom[1:]))
     if statistic.guard == "mean" and (statistic.sign or design.strata):
         limits = partial(student, statistic, *welch(statistic, design))
-        return Guard("Welch's t interval", limits, True)
+        return Guard("Welch's t interval", limits)
     return None
 
 

@@ -11,7 +11,16 @@ from rosim.resampling.facts import Facts
 from rosim.summaries import interpolate
 
 NORMAL = NormalDist()
-METHODS = ["guarded", "expanded", "percentile", "basic", "normal", "bca", "studentized"]
+METHODS = {
+    "guarded": "expanded percentile interval",
+    "expanded": "expanded percentile interval",
+    "percentile": "percentile interval",
+    "basic": "basic interval",
+    "normal": "normal interval",
+    "bca": "BCa interval",
+    "studentized": "studentized interval",
+}
+"""Each method, and what a caption calls it."""
 OUTWARDS = np.array([-1, 1])
 
 
@@ -40,12 +49,12 @@ class Evidence(NamedTuple):
         return float((self.draws - self.estimate).mean()) if self.is_finite else math.nan
 
 
-def guarded(found: Evidence, level: float, guard: Any = None, expands: bool = True) -> Array:
-    """The expanded or percentile interval, with either end moved out to the guard's limit."""
-    if found.facts.is_function and shares_below(found.draws, found.draws[0])[1] == 1:
-        return np.full(2, np.nan)  # The draws never vary, and nothing else is known.
-    low, high = expanded(found, level) if expands else percentile(found, level)
-    return np.array([low, high] if guard is None else [min(low, guard[0]), max(high, guard[1])])
+def guarded(found: Evidence, level: float) -> Array:
+    """The default where there is no guard: the expanded interval, if anything is known."""
+    never_varies = shares_below(found.draws, found.draws[0])[1] == 1
+    if found.facts.is_function and never_varies:
+        return np.full(2, np.nan)
+    return expanded(found, level)
 
 
 def percentile(found: Evidence, level: float) -> Array:

@@ -13,7 +13,7 @@ from rosim._base import RosimWarning, as_level, check_choice, check_function, in
 from rosim.resampling import intervals, notes
 from rosim.resampling.facts import Facts
 from rosim.resampling.guards import guard_for
-from rosim.resampling.intervals import Evidence
+from rosim.resampling.intervals import OUTWARDS, Evidence
 from rosim.resampling.jackknife import jackknife, pulls
 from rosim.resampling.plan import Plan
 from rosim.resampling.report import Outcome, Report
@@ -22,7 +22,6 @@ from rosim.resampling.transform import Transform
 from rosim.summaries import Interval, too_few_draws
 
 COLUMNS = ["estimate", "se", "low", "high"]
-INTERVAL_NAMES = {"guarded": "expanded percentile", "expanded": "expanded percentile", "bca": "BCa"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -188,11 +187,12 @@ class Result(Outcome):
         """A row of two limits for each value, and what a caption calls them."""
         method = str(method).lower()
         check_choice(method, "method", intervals.METHODS)
-        name = INTERVAL_NAMES.get(method, method) + " interval"
-        guard = method == "guarded" and self._guard
-        if guard:
-            name = f"{name if guard.expands else 'percentile interval'}, guarded by {guard.name}"
+        if method == "guarded" and (guard := self._guard):
+            of_draws, name = self._limits(level, guard.backs_up)
             textbook = guard.limits(level)
+            widest = np.where(OUTWARDS * textbook > OUTWARDS * of_draws, textbook, of_draws)
+            return widest, f"{name}, guarded by {guard.name}"
+        name = intervals.METHODS[method]
         rescaled = {}
         if self._source:
             old_limits, old_name = self._source._limits(level, method)
@@ -202,8 +202,6 @@ class Result(Outcome):
         for i, found in enumerate(self._sorted):
             if i in rescaled:
                 limits.append(rescaled[i])
-            elif guard:
-                limits.append(intervals.guarded(found, level, textbook[i], guard.expands))
             elif method == "bca":
                 limits.append(intervals.bca(found, level, self._pulls(i)))
             elif method == "studentized":
