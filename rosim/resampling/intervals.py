@@ -82,8 +82,7 @@ def bca(found: Evidence, level: float, pulls: Array) -> Array:
     least = 0.5 / len(found.draws)
     below = shares_below(found.draws, found.estimate).mean().clip(least, 1 - least)
     bias = NORMAL.inv_cdf(below)
-    squares = pulls**2  # They total at least 1, unless all are 0.
-    acceleration = np.sum(squares * pulls) / max(squares.sum(), 1) ** 1.5 / 6
+    acceleration = pulls**2 @ pulls / 6
     z = bias + normal_points(level)
     return _at(found.draws, bias + z / np.maximum(1 - acceleration * z, 1e-9))
 

@@ -67,22 +67,24 @@ def _groups(design: Design, most: int) -> tuple:
     return (unit + starts[unit // most]) % most, most
 
 
-def pulls(left_out: Array, strata: Array | None) -> Array:
-    """How far each unit pulls one value, against the others of its stratum. The largest is 1.
+def pulls(left_out: Array, design: Design) -> Array:
+    """How far each unit pulls one value, against the others of its stratum.
 
-    All are 0 if no unit matters by itself, as with the median of heaped data.
+    Their squares total 1, so each square is a share of the variance. But all are 0 if no unit
+    matters by itself, as with the median of heaped data.
     """
-    if strata is None or len(strata) != len(left_out):
-        strata = np.zeros(len(left_out), dtype=int)
+    strata = np.zeros(len(left_out), dtype=int)
+    if design.strata and len(left_out) == design.n_rows:  # Groups of units mix the strata.
+        strata = design.strata.codes
     is_defined = np.isfinite(left_out)
     left_out, strata = left_out[is_defined], strata[is_defined]
     gaps = left_out - left_out[:1]  # exactly 0 if all are equal
     size = np.bincount(strata)[strata]
     stratum_mean = np.bincount(strata, gaps)[strata] / size
     pull = (stratum_mean - gaps) * (size - 1) / size
-    largest = np.abs(pull).max(initial=0)
-    is_rounding = largest <= 1e-14 * np.abs(left_out[:1]).sum()
-    return 0 * pull if is_rounding else pull / largest
+    length = np.hypot.reduce(pull)  # the root of the sum of squares, which cannot overflow
+    is_rounding = length <= 1e-14 * np.abs(left_out[:1]).sum()
+    return 0 * pull if is_rounding else pull / length
 
 
 def check_lone_unit(draws: Draws, plan: Plan) -> None:

@@ -73,7 +73,7 @@ def _on_pulls(pulls: np.ndarray, facts: Facts) -> Iterator[str]:
     design, variances = facts.design, np.sort(pulls**2)
     n = min(group.n_units for group in facts.groups)
     k = min(max(n // 100, 1), 5)
-    if variances[-k:].sum() / variances.sum() > max(0.7, 1 - n / 200):  # Of few, one stands out.
+    if variances[-k:].sum() > max(0.7, 1 - n / 200):  # Of few, one stands out.
         yield (
             f"Most of the variance comes from just {plural(k, design.unit)} of {design.n_units:,}. "
             "That happens with a rare category, or with a tail so long that the sample may have "
@@ -83,7 +83,7 @@ def _on_pulls(pulls: np.ndarray, facts: Facts) -> Iterator[str]:
         )
     if design.unit == "block" and design.n_units > 2:
         n = len(pulls)
-        likeness = pulls[1:] @ pulls[:-1] / variances.sum() + 1 / n  # About 0 if unrelated.
+        likeness = pulls[1:] @ pulls[:-1] + 1 / n  # About 0 if unrelated.
         if likeness > max(0.2, 1.645 / math.sqrt(n)):
             yield (
                 "Neighbouring blocks are alike, so the series remembers further back than a block "

@@ -212,8 +212,7 @@ class Result(Outcome):
         return np.array(limits), name
 
     def _pulls(self, i: int) -> np.ndarray:
-        strata = self._facts.design.strata
-        return pulls(self._left_out[i], strata.codes if strata else None)
+        return pulls(self._left_out[i], self._plan.design)
 
     @cached_property
     def _facts(self) -> Facts:
