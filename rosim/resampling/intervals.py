@@ -131,12 +131,13 @@ def t_points(freedom: Any, level: float) -> Array:
 
 
 def allowance(facts: Facts) -> tuple[float, float]:
-    """The degrees of freedom, and the factor by which the bootstrap's variance is too small."""
-    freedom: float = facts.freedom
-    shortfall = facts.design.n_units / freedom
-    if len(facts.groups) > 1:
-        # A comparison is little surer than its smaller group. This is Welch's allowance for that.
-        n = np.maximum([group.n_units for group in facts.groups], 2.0)
-        freedom = min(freedom, (1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum())
-        shortfall = max(shortfall, (1 / n).sum() / ((n - 1) / n**2).sum())
-    return freedom, shortfall
+    """The degrees of freedom, and the factor by which the bootstrap's variance is too small.
+
+    A comparison is little surer than its smaller group, so it takes Welch's allowance if that is
+    greater. For a single group, Welch's is the usual n - 1.
+    """
+    n = np.maximum([group.n_units for group in facts.groups], 2.0)
+    variances = 1 / n
+    freedom = variances.sum() ** 2 / (variances**2 / (n - 1)).sum()
+    shortfall = variances.sum() / (variances - variances**2).sum()
+    return min(freedom, facts.freedom), max(shortfall, facts.design.n_units / facts.freedom)
