@@ -103,9 +103,7 @@ def _as_typed(data: Any) -> Data:
         for name in data.select_dtypes(["float32", "Float32"]):
             data[name] = _as_typed(data[name])
     elif str(data.dtype).lower() == "float32":
-        decimals = np.asarray(data, np.float32).astype(str).astype(float)
-        data = data.astype(float)
-        data[:] = decimals
+        data = data.astype("float32").astype(str).astype(float)
     return data
 
 
