@@ -14,7 +14,7 @@ from rosim._base import Array
 from rosim._base.least_squares import Basis
 from rosim.batches import Design
 from rosim.resampling.facts import Facts
-from rosim.resampling.intervals import OUTWARDS, allowance, normal_points, t_points
+from rosim.resampling.intervals import OUTWARDS, allowance, critical_values
 from rosim.resampling.plan import Plan
 from rosim.schemes import Rows
 from rosim.stats import mean
@@ -68,7 +68,7 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
 
 def student(statistic: Any, se: Array, freedom: Array, level: float) -> Array:
     """Student's t interval. That of one mean stops at the data's smallest and largest values."""
-    reach = se[:, None] * t_points(freedom[:, None], level)
+    reach = se[:, None] * critical_values(level, freedom[:, None])
     limits = statistic.estimate[:, None] + np.nan_to_num(reach)
     x = statistic.terms[-1].values
     return limits.clip(x.min(), x.max()) if isinstance(statistic, mean) else limits
@@ -136,7 +136,7 @@ def plus_four(fit: Any) -> Any:
 
 def bonett(x: Array, level: float) -> Array:
     """Bonett's (2006) interval for an sd, which allows for the kurtosis about a trimmed mean."""
-    n, z = len(x), normal_points(level)
+    n, z = len(x), critical_values(level)
     unit = x.std(ddof=1)
     x = np.sort(x) / unit
     cut = int(n / (2 * np.sqrt(n - 4)))
@@ -148,9 +148,10 @@ def bonett(x: Array, level: float) -> Array:
 
 def wilson(facts: Facts, draws_se: float, level: float) -> Array:
     """Wilson's interval for a share. Two are combined as Newcombe does, or Donner and Zou."""
-    design, z = facts.design, normal_points(level)[:, None]
-    if design.units:  # The spread of clusters or blocks is itself an estimate.
-        z = t_points(allowance(facts)[0], level)[:, None]
+    design = facts.design
+    # The spread of clusters or blocks is itself an estimate.
+    freedom = allowance(facts)[0] if design.units else np.inf
+    z = critical_values(level, freedom)[:, None]
     yes, n = np.array([[group.n_yes, group.n_rows] for group in facts.groups], dtype=float).T
     p = yes / n
     if (design.units or design.strata) and facts.sign != "/" and draws_se and (p * (1 - p)).any():

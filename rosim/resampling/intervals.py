@@ -1,7 +1,6 @@
 """Ways from bootstrap draws to an interval: numbers in, limits out."""
 
 import math
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from rosim._base import Array
 from rosim.resampling.facts import Facts
 from rosim.summaries import interpolate
 
-NORMAL = NormalDist()
 METHODS = {
     "guarded": "expanded percentile interval",
     "expanded": "expanded percentile interval",
@@ -58,13 +56,13 @@ def guarded(found: Evidence, level: float) -> Array:
 
 
 def percentile(found: Evidence, level: float) -> Array:
-    return _at(found.draws, normal_points(level))
+    return _at(found.draws, critical_values(level))
 
 
 def expanded(found: Evidence, level: float) -> Array:
     """Hesterberg's expansion: reach as far into the draws as Student's t interval would."""
     freedom, shortfall = allowance(found.facts)
-    return _at(found.draws, math.sqrt(shortfall) * t_points(freedom, level))
+    return _at(found.draws, math.sqrt(shortfall) * critical_values(level, freedom))
 
 
 def basic(found: Evidence, level: float) -> Array:
@@ -74,23 +72,25 @@ def basic(found: Evidence, level: float) -> Array:
 
 def normal(found: Evidence, level: float) -> Array:
     centre = found.estimate - found.bias if found.is_finite else 0
-    return centre + normal_points(level) * found.se
+    return centre + critical_values(level) * found.se
 
 
 def bca(found: Evidence, level: float, pulls: Array) -> Array:
     """Efron's interval: percentiles corrected for bias, and for an se that varies."""
+    from scipy.special import ndtri
+
     least = 0.5 / len(found.draws)
     below = shares_below(found.draws, found.estimate).mean().clip(least, 1 - least)
-    bias = NORMAL.inv_cdf(below)
+    bias = ndtri(below)
     acceleration = pulls**2 @ pulls / 6
-    z = bias + normal_points(level)
+    z = bias + critical_values(level)
     return _at(found.draws, bias + z / np.maximum(1 - acceleration * z, 1e-9))
 
 
 def studentized(found: Evidence, level: float, se: float, t: Array) -> Array:
     """Student's interval, with the resamples' own t values in place of his table."""
     t = np.sort(t[~np.isnan(t)])
-    points = _at(t, normal_points(level)) if len(t) else np.nan
+    points = _at(t, critical_values(level)) if len(t) else np.nan
     if not np.isfinite(points + se).all():
         raise ValueError(
             "Too many resamples have a standard error of 0, or an infinite one, as happens with "
@@ -114,17 +114,13 @@ def rounding(draws: Array, value: float) -> float:
 
 def _at(draws: Array, z: Array) -> Array:
     """The draws that stand where these points of a standard normal distribution would."""
-    shares = np.array([NORMAL.cdf(each) for each in z])
-    return interpolate(lambda i, j: (draws[i], draws[j]), len(draws), shares)
+    from scipy.special import ndtr
+
+    return interpolate(lambda i, j: (draws[i], draws[j]), len(draws), ndtr(z))
 
 
-def normal_points(level: float) -> Array:
-    """The two points that hold this share of a standard normal distribution between them."""
-    return -NORMAL.inv_cdf((1 - level) / 2) * OUTWARDS
-
-
-def t_points(freedom: Any, level: float) -> Array:
-    """The same for Student's t."""
+def critical_values(level: float, freedom: Any = np.inf) -> Array:
+    """The two points that hold this share of Student's t between them. By default, of a normal."""
     from scipy.special import stdtrit
 
     return -stdtrit(freedom, (1 - level) / 2) * OUTWARDS
