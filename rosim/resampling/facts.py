@@ -6,7 +6,6 @@ import numpy as np
 
 from rosim.resampling.plan import Plan
 from rosim.stats import mean, quantile, sd
-from rosim.stats.function import gaps_in
 
 
 class Facts:
@@ -20,8 +19,6 @@ class Facts:
         self.is_function = statistic.is_function
         self.is_share = all(group.n_yes is not None for group in self.groups)
         self.sign = statistic.sign
-        self.gaps = gaps_in(plan.data) if plan.statistic.is_function else ""
-        """For a user's function, a sentence on each column with missing or infinite values."""
 
 
 class Group:

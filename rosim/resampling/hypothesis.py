@@ -11,13 +11,11 @@ import pandas as pd
 
 from rosim._base import Data, Rng, Seed, as_count, as_rng, check_choice, take
 from rosim.nulls import Null, Without
-from rosim.resampling import notes
 from rosim.resampling.loop import Draws, batch_size, drop_undefined, repeat, run
 from rosim.resampling.p_values import Test
 from rosim.resampling.plan import Plan, as_sample, as_scheme, prepare
 from rosim.resampling.tested import tested_values
 from rosim.stats.base import Statistic
-from rosim.stats.function import gaps_in
 from rosim.stats.groups import Comparison
 from rosim.stats.robust import RobustRatio
 
@@ -75,7 +73,6 @@ def hypothesis_test(
     values, undefined = drop_undefined(draws, plan)
 
     worked = plan.statistic
-    on_gaps = notes.on_gaps(gaps_in(data)) if worked.is_function else ""
     is_never_negative = (values.min(axis=1) >= 0) & (worked.estimate >= 0)
     may_be_distance = worked.is_function and not worked.sign and is_never_negative.any()
     few = FEW_CLUSTERS if isinstance(null, Without) and design.n_units < 12 else ""
@@ -90,7 +87,7 @@ def hypothesis_test(
         is_listed,
         design.caption if isinstance(null, Null) else "data sets from your model",
         design.supposing,
-        [undefined, few, on_gaps],
+        [undefined, few, plan.note_on_gaps()],
     )
 
 

@@ -93,21 +93,7 @@ def _on_pulls(pulls: np.ndarray, facts: Facts) -> Iterator[str]:
 
 
 def on_design(facts: Facts) -> Iterator[str]:
-    """Notes on the data, the units and the groups, whatever was drawn."""
-    yield on_gaps(facts.gaps)
-    yield from _on_units(facts)
-    for group in facts.groups:
-        yield from _on_group(group, facts)
-
-
-def on_gaps(gaps: str) -> str:
-    return gaps and (
-        f"{gaps} Where your function reads such values, it decides what they mean; pandas mostly "
-        "skips missing ones."
-    )
-
-
-def _on_units(facts: Facts) -> Iterator[str]:
+    """Notes on the units and the groups, whatever was drawn."""
     design, freedom = facts.design, facts.freedom
     n = design.n_units
     if n < FEW_UNITS:
@@ -139,6 +125,8 @@ def _on_units(facts: Facts) -> Iterator[str]:
                 f"rows, and the {n:,} weigh like {effective:.0f} of equal size. The interval may "
                 "be too narrow. See how the estimate changes without the largest."
             )
+    for group in facts.groups:
+        yield from _on_group(group, facts)
 
 
 def _on_group(group: Group, facts: Facts) -> Iterator[str]:

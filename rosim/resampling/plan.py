@@ -23,7 +23,7 @@ from rosim.nulls import Null, Shuffle
 from rosim.resampling.relabel import gives_estimate, settle_labels
 from rosim.schemes.base import OwnScheme, Scheme
 from rosim.stats.base import Statistic
-from rosim.stats.function import Function, quietly
+from rosim.stats.function import Function, gaps_in, quietly
 
 
 @dataclass(eq=False)
@@ -53,6 +53,14 @@ class Plan:
             with quietly():
                 return [self.statistic.value(each) for each in batch.data_sets(self.data)]
         return self.statistic.of(batch)
+
+    def note_on_gaps(self) -> str:
+        """What to say if a function of the user's is given missing or infinite values."""
+        gaps = gaps_in(self.data) if self.statistic.is_function else ""
+        return gaps and (
+            f"{gaps} Where your function reads such values, it decides what they mean; pandas "
+            "mostly skips missing ones."
+        )
 
 
 def as_sample(data: Any) -> Data:

@@ -80,7 +80,8 @@ class Result(Outcome):
             for note, names in about.items()
         ]
         too_few = too_few_draws(self._draws.shape[1], level)
-        found_notes = [self._undefined, *on_values, *notes.on_design(facts), too_few]
+        on_gaps = self._plan.note_on_gaps()
+        found_notes = [self._undefined, *on_values, on_gaps, *notes.on_design(facts), too_few]
         return [note.strip() for note in found_notes if note]
 
     def interval(self, level: float = 0.95, method: str = "guarded") -> Any:
