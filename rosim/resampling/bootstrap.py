@@ -46,7 +46,7 @@ def bootstrap(
 
     # Check the input. The plan holds the data, the statistic with its estimate, and the design,
     # which is the scheme once it knows the data's rows and groups.
-    scheme = as_scheme(scheme, "scheme", "schemes.Rows() or schemes.Clusters('school')")
+    scheme = as_scheme(scheme, "scheme")
     plan = prepare(as_sample(data), statistic, scheme, n_sims, n_jobs)
 
     def draw(rng: Rng, k: int) -> Any:

@@ -57,7 +57,7 @@ def hypothesis_test(
     while isinstance(null, Null) and isinstance(compared, Comparison):
         data = take(data, compared.sides(data))  # A third group may differ, so it stays out.
         compared = compared.inner
-    scheme = as_scheme(null, "null", "nulls.Shuffle('group') or nulls.FlipSigns('gain')")
+    scheme = as_scheme(null, "null")
     plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):
         plan = replace(plan, statistic=RobustRatio(plan.statistic, null.term, plan.design.units))

@@ -88,15 +88,15 @@ def as_sample(data: Any) -> Data:
     return sample.copy(deep=pd.__version__.startswith("2."))
 
 
-def as_scheme(scheme: Any, name: str, examples: str) -> Scheme:
+def as_scheme(scheme: Any, name: str) -> Scheme:
     """A scheme or a null of ours, as `name` says, or else the user's function as one."""
     if isinstance(scheme, Scheme) and isinstance(scheme, Null) == (name == "null"):
         return scheme
     if isinstance(scheme, type) or not callable(scheme):
         raise TypeError(
-            f"{name} must be a {name} with its brackets, such as {examples}, or a function "
-            f"(data, rng) -> data. You gave {scheme!r}. Schemes go to rosim.bootstrap, and nulls "
-            "to rosim.hypothesis_test."
+            f"{name} must be a {name} with its brackets, or a function (data, rng) -> data. You "
+            f"gave {scheme!r}. A scheme, such as schemes.Clusters('school'), goes to "
+            "rosim.bootstrap, and a null, such as nulls.Shuffle('group'), to rosim.hypothesis_test."
         )
     return OwnScheme(scheme)
 

@@ -7,7 +7,6 @@ import numpy as np
 from rosim._base import columns_in, listed
 from rosim.nulls import FlipSigns, Shuffle
 from rosim.resampling.plan import Plan
-from rosim.stats import ols
 from rosim.stats.regression import Regression
 
 
@@ -47,10 +46,7 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
     if not is_moved.any():  # A shuffled response loses its link with all but what is held.
         is_moved = np.array([not term.columns <= held for term in predictors])
     term = predictors[-1 - is_moved[::-1].argmax()]
-    clusters = f", clusters={regression.absorb!r}" if regression.absorb else ""
-    cure = f"nulls.Without({term.source!r}{clusters})"
-    if not isinstance(regression, ols):
-        cure = f"the interval from rosim.bootstrap, or stats.ols with {cure}"
+    cure = f"stats.ols with nulls.Without({term.source!r}), or the interval from rosim.bootstrap"
     if is_moved.sum() != 1:
         raise ValueError(
             f"A shuffle of {null.column!r} changes {listed(regression.names[is_moved])} at once, "
@@ -64,8 +60,7 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
         raise ValueError(
             f"Shuffling {null.column!r} would also cut its links with {listed(others)}, so "
             f"the p-value could be too small. To test {term.name} with the others as they are, "
-            f"use {cure}. If "
-            "it was assigned at random, it had no such links: shuffle that column, and add "
-            "assigned_at_random=True."
+            f"use {cure}. If it was assigned at random, it had no such links: shuffle that "
+            "column, and add assigned_at_random=True."
         )
     return is_moved
