@@ -94,7 +94,7 @@ def check_lone_unit(draws: Draws, plan: Plan) -> None:
         return  # A label that is missed has an error of its own.
     # A given unit is absent from at least a quarter of all resamples, unless it is a stratum.
     is_stratum = design.strata and design.strata.sizes.min() == 1
-    if not is_stratum and np.isnan(draws.values[0]).mean() < 0.2:
+    if not is_stratum and np.isnan(draws.values).any(axis=0).mean() < 0.2:
         return
     is_needed = np.isnan(jackknife(plan)).any(axis=0)
     if is_needed.any() and not is_needed.all():

@@ -93,6 +93,14 @@ def test_a_group_of_one_row_is_refused(statistic, scheme):
         bootstrap(FIRMS.assign(g=FIRMS.index == 7), statistic, 200, scheme=scheme, rng=1)
 
 
+def test_a_group_of_one_row_is_refused_whichever_value_needs_it():
+    def means(d):
+        return {"all": d.y.mean(), "group": d.y[d.g].mean()}
+
+    with pytest.raises(ValueError, match=r"othing can be known of"):
+        bootstrap(FIRMS.assign(g=FIRMS.index == 7), means, 50, rng=1)
+
+
 @pytest.mark.slow
 def test_n_jobs_changes_no_draw():
     def run(n_jobs):
