@@ -47,6 +47,13 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
         is_moved = np.array([not term.columns <= held for term in predictors])
     term = predictors[-1 - is_moved[::-1].argmax()]
     cure = f"stats.ols with nulls.Without({term.source!r}), or the interval from rosim.bootstrap"
+    response = columns_in(regression.terms[: -len(predictors)]) - held
+    if null.column in response and len(response) > 1:
+        raise ValueError(
+            f"The response is made from {listed(sorted(response, key=str))}, and a shuffle of "
+            f"{null.column!r} alone would pull them apart, so the p-value could be far too small. "
+            f"Shuffle a predictor that is no part of it, or use {cure}."
+        )
     if is_moved.sum() != 1:
         raise ValueError(
             f"A shuffle of {null.column!r} changes {listed(regression.names[is_moved])} at once, "

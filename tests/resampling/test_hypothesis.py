@@ -306,6 +306,24 @@ def test_refusals(statistic, null, words):
         hypothesis_test(DATA, statistic, null=null)
 
 
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        stats.logistic("yes ~ x", trials="asked"),
+        stats.logistic("yes + no ~ x"),
+        stats.ols("I(yes / asked) ~ x"),
+    ],
+    ids=str,
+)
+def test_one_part_of_a_response_is_not_shuffled_and_the_cure_works(statistic):
+    asked = 20 + 10 * np.arange(12)
+    yes = 3 * asked // 10 + np.tile([1, -1, -1, 1], 3)  # The share has no trend.
+    towns = pd.DataFrame({"x": np.arange(12), "yes": yes, "no": asked - yes, "asked": asked})
+    with pytest.raises(ValueError, match="pull them apart"):
+        hypothesis_test(towns, statistic, null=nulls.Shuffle("yes"))
+    assert hypothesis_test(towns, statistic, 200, null=nulls.Shuffle("x"), rng=1).p_value["x"] > 0.2
+
+
 def test_a_null_is_no_scheme():
     with pytest.raises(TypeError, match="hypothesis_test"):
         rosim.bootstrap(DATA, GAP, scheme=BY_G)
