@@ -77,17 +77,16 @@ def _quantiles(ordered: Array, sizes: Any, q: float, rng: Rng, k: int) -> Array:
 def _by_values(plan: Plan) -> Any:
     """One column of few values, as yes/no data have: draw how often each value comes up."""
     x, *others = plan.statistic.terms
-    n = len(x.values)
-    most = n // COST_OF_A_COUNT
-    if others or plan.design.strata or len(np.unique(x.values[::32])) > most:
+    if others or plan.design.strata:
         return None
+    n = len(x.values)
     values, repeats = np.unique(x.values, return_counts=True)
 
     def draw(rng: Rng, k: int) -> Array:
         counts = rng.multinomial(n, repeats / n, k).astype(float)
         return plan.statistic.formula(Weights(counts), values)[:, None]
 
-    return (draw, len(values)) if len(values) <= most else None
+    return (draw, len(values)) if COST_OF_A_COUNT * len(values) <= n else None
 
 
 def _by_pairs(plan: Plan) -> Any:
