@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rosim._base import Array, short
-from rosim.resampling.intervals import rounding, shares_below
+from rosim.resampling.intervals import rounding
 from rosim.resampling.report import Outcome, Report
 
 NAME_THE_TAIL = (
@@ -60,15 +60,15 @@ class Test(Outcome):
         if self.alternative is None:
             return NAME_THE_TAIL
         draws = np.sort(self._draws)
-        if all(shares_below(each, each[0])[1] == 1 for each in draws):
+        fewest = min(len(self._tail(each, end)[0]) for each in draws for end in each[[0, -1]])
+        if fewest == draws.shape[1]:
             return (
                 "Every draw gave the same value, so this test can find nothing. Does the statistic "
                 "depend on what the null changes, and do the data vary?"
             )
-        fewest, enough, cure = 0, 0.01, "Raise n_sims."
-        if self.is_exact:
-            fewest = min(len(self._tail(each, end)[0]) for each in draws for end in each[[0, -1]])
-            enough, cure = 0.05, "Only more data, or more units to shuffle, can give a smaller one."
+        enough, cure = 0.05, "Only more data, or more units to shuffle, can give a smaller one."
+        if not self.is_exact:  # The data may then lie beyond every draw.
+            fewest, enough, cure = 0, 0.01, "Raise n_sims."
         least = self._p_from(fewest)
         return (
             f"This design can give no p-value below {least:.2g}. {cure}" if least >= enough else ""
@@ -138,11 +138,10 @@ class Test(Outcome):
 
     def _meaning(self) -> str:
         i, names = self._position(None), self._statistic.row_names
-        n = len(self._tails()[i][0])
+        extreme, side = self._tails()[i]
+        n = len(extreme)
         what = "a result" if len(names) == 1 else f"a value of {names[i]}"
-        far = {"greater": "high", "less": "low"}.get(
-            str(self.alternative), "far out, on either side,"
-        )
+        far = "far out, on either side," if self.alternative == "two-sided" else side
         often = f"{_two_digits(100 * self._p_from(n))}% of the time"
         if n == 0:
             often = f"at most about {often}"
