@@ -97,7 +97,8 @@ def check_lone_unit(draws: Draws, plan: Plan) -> None:
     if not is_stratum and np.isnan(draws.values).any(axis=0).mean() < 0.2:
         return
     is_needed = np.isnan(jackknife(plan)).any(axis=0)
-    if is_needed.any() and not is_needed.all():
+    needs_its_length = plan.statistic.is_function and is_needed.all()  # as with fixed weights
+    if is_needed.any() and not needs_its_length:
         groups = plan.statistic.groups(plan.statistic.terms)
         smallest = min(groups, key=lambda name: np.sum(groups[name]))
         which = f"the group {smallest} has" if smallest else "a group or a category's level has"

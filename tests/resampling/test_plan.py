@@ -93,6 +93,15 @@ def test_a_group_of_one_row_is_refused(statistic, scheme):
         bootstrap(FIRMS.assign(g=FIRMS.index == 7), statistic, 200, scheme=scheme, rng=1)
 
 
+@pytest.mark.parametrize(
+    "statistic", [stats.ols("y ~ g"), stats.difference(stats.mean("y"), "g", (1, 0))]
+)
+def test_one_cluster_against_one_other_is_refused(statistic):
+    data = FIRMS.assign(firm=FIRMS.index % 2, g=FIRMS.index % 2)
+    with pytest.raises(ValueError, match="without one particular cluster"):
+        bootstrap(data, statistic, 200, scheme=schemes.Clusters("firm"), rng=1)
+
+
 def test_a_group_of_one_row_is_refused_whichever_value_needs_it():
     def means(d):
         return {"all": d.y.mean(), "group": d.y[d.g].mean()}
