@@ -29,7 +29,7 @@ FOR_SHARES = {
 class Guard(NamedTuple):
     name: str
     limits: Callable
-    """From a level to a row of two limits for each of the statistic's values."""
+    """From a level to a row of two limits for each of the statistic's values. NaN moves nothing."""
     backs_up: str = "expanded"
     """The method whose limits it may move outwards."""
 
@@ -69,7 +69,7 @@ def guard_for(plan: Plan, facts: Facts, draws_se: float) -> Guard | None:
 def student(statistic: Any, se: Array, freedom: Array, level: float) -> Array:
     """Student's t interval. That of one mean stops at the data's smallest and largest values."""
     reach = se[:, None] * critical_values(level, freedom[:, None])
-    limits = statistic.estimate[:, None] + np.nan_to_num(reach)
+    limits = statistic.estimate[:, None] + reach
     x = statistic.terms[-1].values
     return limits.clip(x.min(), x.max()) if isinstance(statistic, mean) else limits
 

@@ -1,6 +1,5 @@
 """Ways from bootstrap draws to an interval: numbers in, limits out."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,14 +36,14 @@ class Evidence(NamedTuple):
     @property
     def se(self) -> float:
         if not self.is_finite:
-            return math.inf
+            return np.inf
         gaps = self.draws - self.draws[0]  # exactly 0 if all are equal
         size = max(gaps[-1], 1e-300)  # so that no square overflows or vanishes
-        return float(size * (gaps / size).std(ddof=1))
+        return size * (gaps / size).std(ddof=1)
 
     @property
     def bias(self) -> float:
-        return float((self.draws - self.estimate).mean()) if self.is_finite else math.nan
+        return (self.draws - self.estimate).mean() if self.is_finite else np.nan
 
 
 def guarded(found: Evidence, level: float) -> Array:
@@ -62,7 +61,7 @@ def percentile(found: Evidence, level: float) -> Array:
 def expanded(found: Evidence, level: float) -> Array:
     """Hesterberg's expansion: reach as far into the draws as Student's t interval would."""
     freedom, shortfall = allowance(found.facts)
-    return _at(found.draws, math.sqrt(shortfall) * critical_values(level, freedom))
+    return _at(found.draws, np.sqrt(shortfall) * critical_values(level, freedom))
 
 
 def basic(found: Evidence, level: float) -> Array:

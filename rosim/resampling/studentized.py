@@ -20,11 +20,12 @@ MOST_OUTER, INNER = 2000, 50
 
 def t_values(plan: Plan, n_sims: int, seed: Any, draws_se: Array) -> tuple:
     """The data's se, and how many of its own ses each resample lies from the estimate."""
+    rng = as_rng(seed)
     is_whole = plan.design.unit == "cluster" and plan.design.adds_up_units
     is_simple = is_whole or isinstance(plan.scheme, Rows)
     if is_simple and plan.statistic.from_totals and not plan.builds_data_sets:
-        return _by_jackknife(plan, n_sims, as_rng(seed))
-    return draws_se, _by_inner_bootstrap(plan, min(n_sims, MOST_OUTER), as_rng(seed), draws_se)
+        return _by_jackknife(plan, n_sims, rng)
+    return draws_se, _by_inner_bootstrap(plan, min(n_sims, MOST_OUTER), rng, draws_se)
 
 
 def _by_jackknife(plan: Plan, n_sims: int, rng: Rng) -> tuple:
