@@ -11,6 +11,7 @@ from rosim._base.columns import (
     as_numbers,
     check_complete,
     columns_in,
+    gaps_of,
     get_column,
     get_term,
     holds_numbers_as_text,
@@ -18,7 +19,6 @@ from rosim._base.columns import (
     middling,
     no_such_column,
     plural,
-    subject,
     text_problem,
 )
 from rosim._base.digits import in_step, short

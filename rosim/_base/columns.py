@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeAlias
@@ -154,19 +154,25 @@ def middling(x: np.ndarray) -> float:
     return float(few[len(few) // 2])
 
 
-def check_complete(values: Array | pd.Series) -> None:
-    """Refuse missing and infinite values."""
-    values = pd.Series(values)
+def gaps_of(values: pd.Series) -> Iterator[tuple[str, str]]:
+    """A sentence on a column's missing values and one on its infinite ones, each with its cure."""
     name = values.name
     if n := values.isna().sum():
         cure = "pd.Series(values).dropna()" if name is None else f"data.dropna(subset=[{name!r}])"
-        raise ValueError(f"{subject(values)} {plural(n, 'missing value')}. Drop them with {cure}.")
+        yield f"{subject(values)} {plural(n, 'missing value')}.", f"Drop them with {cure}."
     if values.dtype.kind == "f" and (n := np.isinf(values).sum()):
         cure = f"data[np.isfinite(data[{name!r}])]" if name else "values[np.isfinite(values)]"
-        raise ValueError(
-            f"{subject(values)} {plural(n, 'infinite value')}, as from dividing by 0 or taking "
-            f"the log of 0. Mend the cause, or keep the rest with {cure}."
+        yield (
+            f"{subject(values)} {plural(n, 'infinite value')}.",
+            "Dividing by 0 gives those, and so does the log of 0. Mend the cause, or keep the rest "
+            f"with {cure}.",
         )
+
+
+def check_complete(values: Array | pd.Series) -> None:
+    """Refuse missing and infinite values."""
+    for problem, cure in gaps_of(pd.Series(values)):
+        raise ValueError(f"{problem} {cure}")
 
 
 def as_codes(values: Array | pd.Series) -> Array:

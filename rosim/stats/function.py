@@ -15,10 +15,9 @@ from rosim._base import (
     Data,
     as_numbers,
     check_function,
+    gaps_of,
     holds_numbers_as_text,
     listed,
-    plural,
-    subject,
     text_problem,
 )
 from rosim.stats.base import Statistic, Undefined
@@ -163,12 +162,7 @@ def columns_of(data: Data) -> list[pd.Series]:
 
 def gaps_in(data: Data) -> str:
     """A sentence on each of the first few columns with missing or infinite values."""
-    found = []
-    for column in columns_of(data):
-        n_infinite = np.isinf(column).sum() if column.dtype.kind == "f" else 0
-        for n, kind in [(column.isna().sum(), "missing value"), (n_infinite, "infinite value")]:
-            if n:
-                found.append(f"{subject(column)} {plural(n, kind)}.")
+    found = [problem for column in columns_of(data) for problem, _ in gaps_of(column)]
     return " ".join(found[:3]) + " So have other columns." * (len(found) > 3)
 
 

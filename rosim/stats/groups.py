@@ -41,8 +41,7 @@ class Comparison(Statistic):
     def sides(self, data: Data) -> Array:
         """For each row, 1 in the first group, -1 in the second, and 0 in any other."""
         column = get_column(data, self.by)
-        if pd.isna(column).any():
-            check_complete(column)
+        check_complete(column)
         first, second = (np.asarray(column == group, np.int8) for group in self.pair)
         if not first.any() or not second.any():
             raise ValueError(
