@@ -46,14 +46,13 @@ class Function(Statistic):
 
     def on(self, data: Data) -> Any:
         """Of one column, NumPy's mean, median and std are statistics of ours, and so are quick."""
-        if self.function is not getattr(np, self.label, None):
-            return super().on(data)
-        if self.label in ("mean", "median", "std") and data.size == len(data):
+        is_numpys = self.function is getattr(np, self.label, None)
+        if is_numpys and self.label in ("mean", "median", "std") and data.size == len(data):
             ours: Any = {"mean": mean, "median": median, "std": sd}[self.label]()
             ours.label, ours.ddof = self.label, 0  # NumPy divides by n.
             ours.value = self.function  # One data set at a time, NumPy is the quicker.
             return ours.on(data)
-        if isinstance(data, pd.DataFrame) and data.shape[1] > 1:
+        if is_numpys and isinstance(data, pd.DataFrame) and data.shape[1] > 1:
             raise ValueError(
                 f"np.{self.label} would mix the columns {listed(data.columns)}. Say which one to "
                 f"use, as in stats.mean('income') or lambda d: np.{self.label}(d['income'])."
@@ -82,7 +81,8 @@ class Function(Statistic):
     def take_estimate(self, result: Any) -> None:
         """Keep the function's first result, with which every later one is matched."""
         self.estimate, self.names = as_values(result)
-        self._is_list = isinstance(self.names, pd.RangeIndex) and not isinstance(result, pd.Series)
+        if self.names is None and len(self.estimate) > 1:
+            self.names = pd.RangeIndex(len(self.estimate))
         # A label that is absent from a table of counts was counted 0 times.
         counted = getattr(result, "name", None) in ("count", "proportion")
         self._counts_labels = isinstance(result, Counter) or counted
@@ -107,7 +107,7 @@ class Function(Statistic):
 
     def _in_order(self, values: Array, names: pd.Index | None) -> Any:
         """A resample's values, matched with the estimate's by their place or by their names."""
-        if self.names is None or self._is_list or names is None:
+        if self.names is None or names is None:
             if len(values) != len(self.estimate):
                 raise ValueError(
                     f"Your function returns {len(self.estimate)} numbers for the data, but "
@@ -133,7 +133,7 @@ def quietly() -> Iterator[None]:
 
 
 def as_values(result: Any) -> tuple[Array, pd.Index | None]:
-    """What a function returned, as numbers and, if there are several, their names."""
+    """What a function returned, as numbers, and their names if it gave any."""
     if hasattr(result, "_fields"):
         result = dict(zip(result._fields, result, strict=True))
     if isinstance(result, Mapping):
@@ -148,10 +148,8 @@ def as_values(result: Any) -> tuple[Array, pd.Index | None]:
             f"returned {repr(result)[:60]}. Of a fitted model, return fit.params. Of a table, pick "
             "some cells. To turn a duration into days, divide it by pd.Timedelta(days=1)."
         )
-    values = values.astype(float).ravel()
-    if isinstance(result, pd.Series):
-        return values, result.index
-    return values, pd.RangeIndex(len(values)) if len(values) > 1 else None
+    names = result.index if isinstance(result, pd.Series) else None
+    return values.astype(float).ravel(), names
 
 
 def columns_of(data: Data) -> list[pd.Series]:
