@@ -43,10 +43,7 @@ class Shuffle(Null):
     def on(self, data: Data) -> Design:
         column, n = get_term(data, self.column, as_codes), len(data)
         units = Groups(np.arange(n) if self.clusters is None else as_groups(data, self.clusters)[0])
-        block_of_row = np.zeros(n, dtype=int)
-        held: list[Hashable] = []
-        if self.within is not None:
-            block_of_row, held = as_groups(data, self.within)
+        block_of_row, held = as_groups(data, [] if self.within is None else self.within)
         kinds = _per_unit(column.values, units, self.column)
         blocks = Groups(_per_unit(block_of_row, units, self.within))
         alike = Groups(as_codes(blocks.codes * n + kinds))

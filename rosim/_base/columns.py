@@ -186,7 +186,8 @@ def as_codes(values: Array | pd.Series) -> Array:
 def as_groups(data: Data, by: Any) -> tuple[Array, list[Hashable]]:
     """Each row's group, numbered from 0, and the names of the columns that hold the groups.
 
-    `by` is a column's name, a list of names, or one label for each row.
+    `by` is a column's name, a list of names, or one label for each row. With no names in the list,
+    all the rows are one group.
     """
     table = data if isinstance(data, pd.DataFrame) else pd.DataFrame()
     if not pd.api.types.is_list_like(by):
@@ -195,8 +196,8 @@ def as_groups(data: Data, by: Any) -> tuple[Array, list[Hashable]]:
         labels = _as_labels(data, by)
         names = [name for name, column in table.items() if column.array.equals(labels.array)]
         return as_codes(labels), [labels.name] if labels.name in names else names[:1]
-    codes = as_codes(get_column(data, by[0]))
-    for name in by[1:]:
+    codes = np.zeros(len(data), dtype=int)
+    for name in by:
         codes = as_codes(codes * len(data) + as_codes(get_column(data, name)))
     return codes, list(by)
 
