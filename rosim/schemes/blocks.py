@@ -51,7 +51,7 @@ class Blocks(Scheme):
             begins[:, 0] = True
             lengths = np.diff(np.flatnonzero(begins), append=k * n)
             shifts = rng.integers(n, size=len(lengths)).repeat(lengths)
-            return Picked(np.tile(np.arange(n), 2)[shifts.reshape(k, n) + np.arange(n)])
+            return Picked((shifts.reshape(k, n) + np.arange(n)) % n)
         n_starts = n - self.length + 1 if self.kind == "moving" else n
         return _PickedBlocks(n, self.length, rng.integers(n_starts, size=(k, n_blocks)))
 
