@@ -160,6 +160,5 @@ def _columns_in(part: Any, data: pd.DataFrame) -> set[Hashable]:
     code = " ".join(factor.expr for factor in part.factors if factor.eval_method.value == "python")
     # In Python code a column is `in backticks`, in Q("quotes"), or a bare name that is neither
     # called nor an attribute. formulaic's own list of variables misses some of these.
-    named = {a or b for a, b in re.findall(r"`([^`]*)`|(?<![\w.])(\w+)\b(?!\()", code)}
-    quoted = re.findall(r"""Q\(['"](.*?)['"]\)""", code)
-    return plain | (named.union(quoted) & set(data.columns))
+    found = re.findall(r"""`([^`]*)`|Q\(['"](.*?)['"]\)|(?<![\w.])(\w+)\b(?!\()""", code)
+    return plain | {name for name in map("".join, found) if name in data}
