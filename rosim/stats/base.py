@@ -35,7 +35,7 @@ class Weights:
     def products(self, a: Array, b: Array) -> Array:
         """For each data set, a matrix with the total of each term in `a` times each in `b`."""
         if a.ndim == b.ndim == 2 and len(a) < len(self.counts):  # One large product is quicker.
-            return (self.counts @ _table(a, b).T).reshape(-1, len(a), len(b))
+            return np.tensordot(self.counts, a[:, None] * b, (1, 2))
         return (a * self.counts[:, None]) @ b.mT
 
 
@@ -53,12 +53,8 @@ class Totals:
         return self.add_up([self.mask, *(self.mask * term for term in terms)])
 
     def products(self, a: Array, b: Array) -> Array:
-        totals = list(self.add_up(list(_table(a * self.mask, b))))
-        return np.transpose(totals).reshape(-1, len(a), len(b))
-
-
-def _table(a: Array, b: Array) -> Array:
-    return (a[:, None] * b).reshape(len(a) * len(b), -1)
+        totals = self.add_up([self.mask * x * y for x in a for y in b])
+        return np.transpose(list(totals)).reshape(-1, len(a), len(b))
 
 
 class Undefined(NamedTuple):
