@@ -94,14 +94,17 @@ class Side:
         return self.known if is_same and len(data) == len(self.data) else self._work_out(data)
 
     def _work_out(self, data: pd.DataFrame) -> list[Term]:
+        """The columns as they are, if each part is one of numbers. Otherwise formulaic's terms."""
         table = {name: self._column(data, name) for name in sorted(self.columns, key=str)}
         plain = {name: np.asarray(x, float) for name, x in table.items() if x.dtype.kind in "bf"}
         plain["1"] = np.broadcast_to(1.0, len(data))
-        if not all(str(part) in plain for part in self.sources):
-            return self._evaluate(pd.DataFrame(table, copy=False), data)
-        names = ["Intercept" if part == "1" else str(part) for part in self.sources]
-        parts = zip(names, self.sources.items(), strict=True)
-        return [Term(name, used, plain[str(part)], source=name) for name, (part, used) in parts]
+        terms = []
+        for part, used in self.sources.items():
+            if str(part) not in plain:
+                return self._evaluate(pd.DataFrame(table, copy=False), data)
+            name = "Intercept" if part == "1" else str(part)
+            terms.append(Term(name, used, plain[str(part)], source=name))
+        return terms
 
     def _evaluate(self, table: pd.DataFrame, data: pd.DataFrame) -> list[Term]:
         import formulaic
