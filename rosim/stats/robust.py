@@ -75,7 +75,7 @@ def _check_levels(term: str, tested: Array, fit: ols, units: Groups) -> None:
     x = np.array([each.values for each in compress(fit.predictors, tested)])
     if np.isin(x, (0, 1)).all():
         rows = pd.DataFrame({"response": fit.terms[0].values, "unit": units.codes})
-        if rows.groupby(x.argmax(axis=0) + x.any(axis=0)).nunique().min(axis=None) < 2:
+        if rows.groupby(list(x)).nunique().min(axis=None) < 2:
             raise ValueError(
                 f"One level of {term} has a single row or cluster, or the same response in all its "
                 "rows, so nothing can be known of its spread. Merge it with another level, or get "
