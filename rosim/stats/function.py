@@ -70,6 +70,9 @@ class Function(Statistic):
             _explain(error, data)
             raise
         self.take_estimate(result)
+        if isinstance(result, pd.Series) and result.name in [each.name for each in columns]:
+            # The means of a column called count bear that name too, but lack a table's total.
+            self._counts_labels &= result.sum() == len(data)
         if not np.isfinite(self.estimate).all():
             raise ValueError(
                 "The statistic is undefined on the data themselves: your function returns "

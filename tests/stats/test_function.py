@@ -76,3 +76,12 @@ def test_no_numpy_function_pools_a_tables_columns(function):
 def test_a_label_that_only_leaves_the_top_few_is_not_zero():
     with pytest.raises(ValueError, match="missed a label"):
         bootstrap(pd.Series(list("aaaabbbccc" * 5)), lambda s: s.value_counts().head(2), 100, rng=1)
+
+
+def test_an_absent_groups_mean_is_not_zero_because_its_column_is_called_count():
+    insects = pd.DataFrame({"count": np.arange(10, 50), "spray": ["a"] * 38 + ["b"] * 2})
+    with pytest.raises(ValueError, match="missed a label"):
+        bootstrap(insects, lambda d: d.groupby("spray")["count"].mean(), 100, rng=1)
+    for share in (False, True):
+        table = bootstrap(insects, lambda d, s=share: d.spray.value_counts(s), 100, rng=1)
+        assert table.draws["b"].min() == 0
