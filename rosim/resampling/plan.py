@@ -164,6 +164,7 @@ def _check_columns(statistic: Statistic, scheme: Scheme, design: Design) -> None
             "this statistic needs yes or no there, or other categories. For an interval use "
             "schemes.Rows(), and for a test nulls.Shuffle."
         )
+    columns |= {getattr(statistic.innermost, "absorb", None)} - {None}
     if design.modelled and columns - design.modelled:
         raise ValueError(
             f"The statistic uses {listed(columns - design.modelled)}, which the scheme's formula "

@@ -47,3 +47,14 @@ def test_labels_that_look_like_numbers_can_be_compared_as_the_errors_advise():
         stats.logistic("C(high) ~ x")(as_read)
     found = stats.logistic("I(high == '1') ~ x + I(odd != '0')")(as_read)
     np.testing.assert_allclose(found, stats.logistic("high ~ x + odd")(coded))
+
+
+@pytest.mark.parametrize("wild", [False, True])
+def test_residuals_must_come_from_a_model_with_the_absorbed_groups(wild):
+    absorbing = stats.ols("y ~ x", absorb="firm")
+    with pytest.raises(ValueError, match="uses 'firm', which the scheme's formula leaves out"):
+        bootstrap(FIRMS, absorbing, scheme=schemes.Residuals("y ~ x", wild))
+    formula = "y ~ x + C(firm)"
+    result = bootstrap(FIRMS, absorbing, 1000, scheme=schemes.Residuals(formula, wild), rng=1)
+    theirs = smf.ols(formula, FIRMS).fit(cov_type="HC0" if wild else "nonrobust")
+    assert result.se["x"] == pytest.approx(theirs.bse["x"], rel=0.15)
