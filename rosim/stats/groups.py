@@ -9,7 +9,7 @@ import pandas as pd
 
 from rosim._base import Array, Data, Term, check_complete, get_column, listed, take
 from rosim.stats.base import Statistic, Undefined, Weights
-from rosim.stats.columns import sd, squared_deviations
+from rosim.stats.columns import correlation, sd, squared_deviations
 from rosim.stats.function import Function
 
 
@@ -65,6 +65,9 @@ class Comparison(Statistic):
         self.inner.settle(*x)
         for name in ("names", "needs_data_sets", "from_totals", "width"):
             setattr(self, name, getattr(self.inner, name))
+        if isinstance(self.innermost, sd | correlation) and not self.is_t:
+            masks = self.groups(self.terms).values()
+            self.needs_data_sets = any(_lies_far_out(each[mask]) for each in x for mask in masks)
 
     def formula(self, w: Weights, sides: Array, *x: Array) -> Array:
         first = self.inner.formula(w.only(sides == 1), *x)
@@ -157,3 +160,8 @@ class t_ratio(difference):
             gap += side * total / n
             variance += squared_deviations(n, total, of_squares) / (n - 1) / n
         return gap / np.sqrt(variance)
+
+
+def _lies_far_out(x: Array) -> bool:
+    """Whether a group is so far from the data's centre that its spread would lose its digits."""
+    return len(x) > 0 and 0 < np.ptp(x) < 1e-4 * abs(x[0])
