@@ -25,6 +25,13 @@ from rosim._base.inputs import check_size
 MAX_CATEGORIES = 1000
 ADVICE = "Write it like 'y ~ x + z', with `backticks` around a name that has spaces or dots."
 
+COLUMN_IN_CODE = r"""(?x)
+    `([^`]*)` | Q\(['"](.*?)['"]\)  # in backticks, or in Q("quotes")
+    | '[^']*' | "[^"]*"             # Other text in quotes names nothing.
+    | (?<![\w.]) (\w+)\b (?!\(|=[^=])  # a bare name, but no attribute, function or keyword
+"""
+"""formulaic's own list of variables misses some of these."""
+
 
 @lru_cache(maxsize=100)
 def parse(formula: str) -> Any:
@@ -161,7 +168,5 @@ class Side:
 def _columns_in(part: Any, data: pd.DataFrame) -> set[Hashable]:
     plain = {factor.expr for factor in part.factors if factor.eval_method.value == "lookup"}
     code = " ".join(factor.expr for factor in part.factors if factor.eval_method.value == "python")
-    # In Python code a column is `in backticks`, in Q("quotes"), or a bare name that is neither
-    # called nor an attribute. formulaic's own list of variables misses some of these.
-    found = re.findall(r"""`([^`]*)`|Q\(['"](.*?)['"]\)|(?<![\w.])(\w+)\b(?!\()""", code)
+    found = re.findall(COLUMN_IN_CODE, code)
     return plain | {name for name in map("".join, found) if name in data}

@@ -58,3 +58,9 @@ def test_residuals_must_come_from_a_model_with_the_absorbed_groups(wild):
     result = bootstrap(FIRMS, absorbing, 1000, scheme=schemes.Residuals(formula, wild), rng=1)
     theirs = smf.ols(formula, FIRMS).fit(cov_type="HC0" if wild else "nonrobust")
     assert result.se["x"] == pytest.approx(theirs.bse["x"], rel=0.15)
+
+
+def test_a_keyword_or_a_label_in_a_formula_is_not_a_column():
+    data = FIRMS.assign(arm=np.where(FIRMS.firm % 2, "drug", "placebo"))
+    fit = stats.ols("y ~ C(arm, contr.treatment(base='placebo')) + I(x * (arm == 'drug'))")
+    pd.testing.assert_series_equal(fit(data.assign(base=np.nan, drug=np.nan)), fit(data))
