@@ -31,6 +31,11 @@ def skewed(effect, rng):
     return pd.DataFrame({"x": x, "z": z, "y": effect * x + z + noise})
 
 
+def rare_yes(effect, rng):
+    x, z = rng.lognormal(size=400), rng.normal(size=400)
+    return pd.DataFrame({"x": x, "z": z, "y": rng.random(400) < 0.05 + effect * x})
+
+
 def category(sizes, effect, rng):
     """Four levels, whose sds are 3, 2, 1 and 1, and whose z differ."""
     level = np.repeat(np.arange(4), sizes)
@@ -96,6 +101,7 @@ SETTINGS = {
         3,
         SHUFFLES,
     ),
+    "400 rows, skewed x, a yes in 5%": (rare_yes, 0.05, ROWS),
 }
 
 

@@ -276,6 +276,8 @@ def subject(values: object) -> str:
 
 
 def listed(items: Iterable, most: int = 12) -> str:
+    if isinstance(items, set):
+        items = sorted(items, key=str)
     shown = [repr(item) for item in pd.Index(list(items)).tolist()]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
 

@@ -19,7 +19,7 @@ def tested_values(plan: Plan) -> Any:
     if isinstance(null, FlipSigns) and len(columns) > 1:
         raise ValueError(
             "FlipSigns tests the centre of one column, and this statistic uses "
-            f"{listed(sorted(columns, key=str))}. To compare groups use nulls.Shuffle, and for a "
+            f"{listed(columns)}. To compare groups use nulls.Shuffle, and for a "
             "term of a regression nulls.Without."
         )
     if isinstance(null, Shuffle) and len(columns) == 1:
@@ -50,7 +50,7 @@ def _shuffled_term(regression: Regression, null: Shuffle, held: set) -> np.ndarr
     response = columns_in(regression.terms[: -len(predictors)]) - held
     if null.column in response and len(response) > 1:
         raise ValueError(
-            f"The response is made from {listed(sorted(response, key=str))}, and a shuffle of "
+            f"The response is made from {listed(response)}, and a shuffle of "
             f"{null.column!r} alone would pull them apart, so the p-value could be far too small. "
             f"Shuffle a predictor that is no part of it, or use {cure}."
         )

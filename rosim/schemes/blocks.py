@@ -80,12 +80,12 @@ class _PickedBlocks(Picked):
 
 
 def _check_time_order(data: pd.Series | pd.DataFrame) -> None:
-    """If the data have dates, years or a named index of numbers, one of those must be in order."""
+    """If the data have dates, years or a named index that vary, one of those must be in order."""
     clocks = {"data.sort_index()": _as_times(data.index, data.index.name is not None)}
     for name, column in data.items() if isinstance(data, pd.DataFrame) else ():
         is_named = str(name).lower() in ("year", "time", "date")
         clocks[f"data.sort_values({name!r})"] = _as_times(pd.Index(column), is_named)
-    readings = [times for each in clocks.values() for times in each]
+    readings = [times for each in clocks.values() for times in each if times.nunique() > 1]
     in_order = [t.is_monotonic_increasing or t.is_monotonic_decreasing for t in readings]
     if readings and not any(in_order):
         raise ValueError(

@@ -42,3 +42,9 @@ def test_blocks_see_years_out_of_order():
     data = FLOW.rename("y").rename_axis("Year").reset_index().sort_values("y")
     with pytest.raises(ValueError, match=r"sort_values\('Year'\)"):
         bootstrap(data, stats.mean("y"), scheme=schemes.Blocks(5))
+
+
+def test_a_year_that_never_changes_does_not_vouch_for_the_order():
+    data = DAILY.rename("y").reset_index().assign(year=2001).sort_values("y")
+    with pytest.raises(ValueError, match="time order"):
+        bootstrap(data, stats.mean("y"), scheme=schemes.Blocks(5))
