@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rosim._base import Array
-from rosim.batches import Batch, Design, Picked
+from rosim.batches import Batch, Design, Picked, Weighted
 from rosim.resampling.loop import Draws, batch_size, run
 from rosim.resampling.plan import Plan
 from rosim.schemes.base import OwnScheme
@@ -49,7 +49,9 @@ def jackknife(plan: Plan) -> Array:
 
     def without(start: int) -> Any:
         kept = group != np.arange(start, min(n, start + size))[:, None]
-        return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
+        if plan.builds_data_sets:
+            return plan.statistic_of(Picked(list(map(np.flatnonzero, kept))))
+        return statistic.of(Weighted(kept))
 
     return run(without, range(0, n, size), n, size, plan).values
 

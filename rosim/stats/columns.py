@@ -106,7 +106,7 @@ class quantile(Statistic):
             order = np.argsort(x)
             ordered = np.take_along_axis(x, order, axis=1)
             counts = np.take_along_axis(w.counts, order, axis=1)
-        rows_so_far = counts.cumsum(axis=1)
+        rows_so_far = counts.cumsum(axis=1, dtype=np.int32)  # Floats take twice as long.
 
         def ranked(*ranks: Array) -> Any:
             for rank in ranks:
