@@ -112,9 +112,12 @@ class FlipSigns(Null):
         column = get_term(data, self.column, as_numbers)
         centre = as_real(self.centre, "centre")
         if centre % 0.5 and np.isin(column.values, (0, 1)).all():
+            model = f"rng.random(len(data)) < {centre:g}"
+            if data.ndim == 2:
+                model = f"{{{column.name!r}: {model}}}"
             raise ValueError(
                 f"Answers of yes and no are not symmetric about {centre:g}. To test a share, give "
-                f"a model as the null: null=lambda data, rng: rng.random(len(data)) < {centre:g}."
+                f"a model as the null: null=lambda data, rng: {model}."
             )
         gaps, n = column.values - centre, len(data)
 

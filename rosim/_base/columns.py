@@ -189,7 +189,7 @@ def as_groups(data: Data, by: Any) -> tuple[Array, list[Hashable]]:
     `by` is a column's name, a list of names, or one label for each row. With no names in the list,
     all the rows are one group.
     """
-    table = data if isinstance(data, pd.DataFrame) else pd.DataFrame()
+    table = pd.DataFrame(data if data.ndim == 2 else None, copy=False)
     if not pd.api.types.is_list_like(by):
         by = [by]
     elif not isinstance(by, list | tuple | pd.Index) or len(by) > table.shape[1]:

@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rosim._base import Data, Rng, Seed, as_count, as_rng, check_choice, take
-from rosim.nulls import Null, Without
+from rosim._base import Data, Rng, Seed, as_count, as_groups, as_rng, check_choice, take
+from rosim.batches import Groups
+from rosim.nulls import Null, Shuffle, Without
 from rosim.resampling.loop import Draws, batch_size, drop_undefined, repeat, run
 from rosim.resampling.p_values import Test
 from rosim.resampling.plan import Plan, as_sample, as_scheme, prepare
+from rosim.resampling.relabel import gives_estimate
 from rosim.resampling.tested import tested_values
 from rosim.stats.base import Statistic
+from rosim.stats.function import Function
 from rosim.stats.groups import Comparison
 from rosim.stats.robust import RobustRatio
 
@@ -61,6 +64,8 @@ def hypothesis_test(
     plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):
         plan = replace(plan, statistic=RobustRatio(plan.statistic, null.term, plan.design.units))
+    if isinstance(null, Shuffle) and null.within is not None:
+        _keep_pairs_together(plan, null.within)
     tested = tested_values(plan)
     design = plan.design
 
@@ -102,6 +107,18 @@ def _as_typed(data: Any) -> Data:
     elif str(data.dtype).lower() == "float32":
         data = data.astype("float32").astype(str).astype(float)
     return data
+
+
+def _keep_pairs_together(plan: Plan, within: Any) -> None:
+    """Give a function its rows pair by pair, unless that order changes its estimate.
+
+    It may match two groups' rows by their order. In any other order a shuffle would undo that.
+    """
+    statistic = plan.statistic
+    order = Groups(as_groups(plan.data, within)[0]).order
+    if isinstance(statistic, Function) and gives_estimate(statistic, plan.data.take(order, 0)):
+        function = statistic.function
+        statistic.function = lambda data: function(data.take(order, 0))
 
 
 def _every_draw(plan: Plan) -> Draws:

@@ -37,8 +37,8 @@ def on_value(found: Evidence, pulls: Any) -> Iterator[str]:
         )
     elif tied > 0.5:
         cause = (
-            "No draw goes beyond it, as happens with a maximum or a minimum. The truth may well "
-            "lie beyond: simulate from a model instead, and use the basic interval."
+            "No draw goes beyond it. For a maximum or a minimum, the truth may well lie beyond: "
+            "simulate from a model instead, and use the basic interval."
             if below == 0 or not_above == 1
             else "The data have many ties, so the limits move in jumps. Look at the plot, and "
             "prefer the default interval to the basic, normal and BCa ones."

@@ -72,7 +72,7 @@ def _check_unit_labels(function: Statistic, data: Data, design: Design) -> None:
 def _find_inner_labels(function: Statistic, data: pd.DataFrame, design: Design) -> None:
     """Find the columns that only tell groups of rows apart, each group within one cluster."""
     for name, column in data.items():
-        if name == design.label or column.dtype.kind == "f" or column.hasnans:
+        if name == design.label or column.hasnans:
             continue
         inner = Groups(as_codes(column))
         if 2 * inner.n > len(data) or not inner.agree_on(design.unit_of_row):

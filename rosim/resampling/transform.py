@@ -47,11 +47,20 @@ class Transform(Function):
         return collect([each], len(self.estimate), len(each)).values
 
     def limits(self, old: Array) -> dict:
-        """The limits of each new value that only rises, or only falls, with one of the old."""
+        """The limits of each new value that only rises, or only falls, with one of the old.
+
+        A function of a single value may also turn, as abs does at 0. Its limits are then its least
+        and its greatest within the old limits.
+        """
         new = self.of_columns(old)
         # A limit can lie beyond the draws, where the function may turn back or be undefined.
         both_new = np.hstack([self.draws, new])
-        found = {}
+        found: dict = {}
+        if len(old) == 1:
+            low, high = old[0]
+            is_inside = (low <= self._old_draws[0]) & (self._old_draws[0] <= high)
+            for j, values in enumerate(np.hstack([self.draws[:, is_inside], new])):
+                found[j] = np.fmin.reduce(values), np.fmax.reduce(values)  # These skip NaN.
         for values in np.hstack([self._old_draws, old]):
             ordered = both_new[:, np.argsort(values)]
             rises = (ordered[:, 1:] >= ordered[:, :-1]).all(axis=1)

@@ -152,8 +152,8 @@ class Statistic:
         """Its values in one data set that has been built, or `Undefined`."""
         try:
             return self._worked_out(data).estimate
-        except ValueError:
-            return Undefined()
+        except ValueError as error:
+            return Undefined(str(error))
 
     def groups(self, terms: list[Term]) -> dict:
         """The name and the mask of each group that it compares. Otherwise, of all the rows."""

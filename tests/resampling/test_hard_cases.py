@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from scipy.stats import binom
+from scipy.stats import binom, permutation_test
 
 import rosim
 from rosim import nulls, schemes, stats
@@ -301,11 +301,15 @@ def test_without_refuses_a_level_that_shows_no_spread(data, formula, null):
         rosim.hypothesis_test(data, stats.ols(formula), null=null)
 
 
-def test_a_share_is_not_tested_by_flipping_signs_and_the_cure_works():
+@pytest.mark.parametrize(
+    ("data", "column"), [(np.zeros(20), None), (pd.DataFrame({"said yes": [0] * 20}), "said yes")]
+)
+def test_a_share_is_not_tested_by_flipping_signs_and_the_cure_works(data, column):
+    share = stats.mean(column)
     with pytest.raises(ValueError, match="not symmetric") as caught:
-        rosim.hypothesis_test(np.zeros(20), np.mean, null=nulls.FlipSigns(centre=0.02))
+        rosim.hypothesis_test(data, share, null=nulls.FlipSigns(column, centre=0.02))
     null = eval(str(caught.value).split("null=")[1].rstrip("."))
-    test = rosim.hypothesis_test(np.zeros(20), np.mean, 1000, null=null, alternative="less", rng=1)
+    test = rosim.hypothesis_test(data, share, 1000, null=null, alternative="less", rng=1)
     assert test.p_value == pytest.approx(0.98**20, abs=0.06)
 
 
@@ -324,3 +328,24 @@ def test_a_share_in_per_cent_keeps_wilsons_limits_and_is_not_told_that_it_has_no
     percent = rosim.bootstrap(np.zeros(30), np.mean, rng=1).apply(lambda p: 100 * p)
     assert percent.interval().high == pytest.approx(100 * 1.96**2 / (30 + 1.96**2), rel=1e-4)
     assert not has_note(percent, "no limits")
+
+
+def test_a_model_that_loses_the_column_is_told_so():
+    with pytest.raises(ValueError, match="no named columns"):
+        rosim.hypothesis_test(DATA, stats.mean("x"), 10, null=lambda data, rng: rng.random(120))
+
+
+@pytest.mark.parametrize("column", ["variable", "value"])
+@pytest.mark.parametrize("is_labelled", [False, True])
+def test_a_function_may_pair_the_rows_of_a_melted_table_by_their_order(column, is_labelled):
+    wide = pd.DataFrame({"a": 5 * DATA["x"], "b": 5 * DATA["x"] + DATA["y"] + 0.5}).head(7)
+    long = wide.reset_index().melt("index")
+    long.index += is_labelled
+
+    def median_gain(d):
+        a, b = (d["value"][d["variable"] == name].to_numpy() for name in "ab")
+        return np.median(b - a)
+
+    ours = rosim.hypothesis_test(long, median_gain, null=nulls.Shuffle(column, within="index"))
+    scipys = permutation_test([wide["b"] - wide["a"]], np.median, permutation_type="samples")
+    assert ours.p_value == pytest.approx(scipys.pvalue)

@@ -172,3 +172,11 @@ def test_a_clear_effect_near_separation_stays_clear():
     x = np.linspace(-2, 2, 32)
     data = pd.DataFrame({"x": x, "yes": (x > 0) ^ np.isin(np.arange(32), [12, 15, 19])})
     assert rosim.bootstrap(data, stats.logistic("yes ~ x"), 500, rng=1).interval().low["x"] > 1
+
+
+def test_a_function_that_turns_within_the_interval_keeps_its_turning_point():
+    result = rosim.bootstrap(DATA["x"] - DATA["x"].mean() + 0.1, np.mean, rng=1)
+    low, high = result.interval()
+    assert -high < low < 0
+    assert result.apply(abs).interval() == pytest.approx((0, high), abs=0.001)
+    assert (np.abs(result.apply(lambda mean: 1 / mean).interval()) > 1000).all()

@@ -16,10 +16,11 @@ def test_labels_that_equal_a_column_are_that_column(labels):
     assert (draws(labels(SCHOOLS["school"])) == draws("school")).all()
 
 
-@pytest.mark.parametrize("column", ["firm", "name", "team"])
+@pytest.mark.parametrize("column", ["firm", "name", "team", "code"])
 @pytest.mark.parametrize("by", ["name", ["firm", "sector"], FIRMS.firm.astype(str).to_numpy()])
 def test_no_label_within_clusters_merges_their_copies(by, column):
     labels = {"name": FIRMS.firm.map("f{}".format), "team": FIRMS.index // 5}
+    labels["code"] = FIRMS.firm + 100.0
     data = FIRMS.assign(sector=FIRMS.firm % 2, staff=FIRMS.firm + 3, **labels)
 
     def statistic(d):
@@ -43,3 +44,10 @@ def test_a_fit_that_depends_slightly_on_the_labels_is_not_refused():
 
     result = bootstrap(FIRMS, fit, 20, scheme=schemes.Clusters("firm"), rng=1)
     assert result.estimate == FIRMS.y.mean()
+
+
+def test_an_arrays_own_column_of_labels_is_renumbered():
+    rows = FIRMS[["y", "firm"]].to_numpy()
+    scheme = schemes.Clusters(rows[:, 1])
+    result = bootstrap(rows, lambda r: len(set(r[:, 1])), 10, scheme=scheme, rng=1)
+    assert (result.draws == FIRMS.firm.nunique()).all()
