@@ -24,8 +24,8 @@ BOTH_VERSIONS = (
 def run(args: Namespace) -> int:
     if (args.id_column or args.column or args.replace) and not args.roster:
         raise ValueError("--id-column, --column and --replace are for a roster. Give --roster too.")
-    roster = args.roster and Roster(args.roster, args.id_column, args.replace)
     out, details, written = tables = _destinations(args)
+    roster = args.roster and Roster(args.roster, args.id_column, args.replace, details)
     named = list(map(load, args.set))
     ours = {path.resolve() for path in (*tables, *args.set, args.roster, args.feedback) if path}
     found = hand_ins(args.folder, ours - {args.folder.resolve()})

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rosim.cli.ipynb import KERNELSPEC
-from rosim.cli.marking.written import prompt_cells
+from rosim.cli.marking.written import OURS, prompt_cells
 from rosim.course.checking import Function
 from rosim.course.coursework.questions import VALUE, Problem, problems
 from rosim.course.coursework.sets import ProblemSet
@@ -67,6 +67,8 @@ def notebook(problem_set: ProblemSet, code: str, file: str) -> NotebookNode:
             raise ValueError(
                 f"A backslash was lost in {slip[0]!r}. Put r before that text's quotes."
             )
+        if "<!--" in OURS.sub("", cell.source):
+            raise ValueError("Students could read your <!-- comment -->. Make it a Python comment.")
     return new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
 
 

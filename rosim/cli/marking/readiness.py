@@ -25,8 +25,9 @@ def readiness(notebook: Notebook) -> tuple[bool, list[str]]:
     for number, (name, (_, draws)) in enumerate(zip(owner.names, owner.forms, strict=False), 1):
         record = last.get(number)
         if not record or record.key != owner.key or record.answer.get("n", draws) < draws:
-            gaps.append(name)
-    gaps += [essay.title for essay in written.answers(owner.written, notebook) if not essay.answer]
-    cause = "The answer is missing, could not be read or has too few draws"
-    lines += [f"{cause}, so nothing is earned for {gap!r}." for gap in gaps]
+            gaps.append(f"The answer {name!r} is missing, could not be read or has too few draws")
+    for essay in written.answers(owner.written, notebook):
+        if not essay.answer:
+            gaps.append(f"Nothing is written under {essay.title!r}")
+    lines += [f"{gap}, so it earns nothing." for gap in gaps]
     return not (gaps or Note.NO_ID in notes or Note.ID_CHANGED in notes), lines

@@ -6,7 +6,7 @@ from statistics import mode
 from typing import Any
 
 from rosim.cli.marking.results import Marks, Note
-from rosim.cli.marking.sheet import Sheet
+from rosim.cli.marking.sheet import Sheet, as_text
 from rosim.course.coursework.questions import id_key
 from rosim.course.coursework.sets import ProblemSet
 
@@ -33,15 +33,18 @@ KEPT = (
 
 
 class Roster(Sheet):
-    def __init__(self, path: Path, id_column: str | None, replace: bool) -> None:
+    def __init__(self, path: Path, id_column: str | None, replace: bool, details: Path) -> None:
+        """`details` is our own table, which may hold the totals of an earlier marking."""
         super().__init__(path)
+        self.earlier = Sheet(details, ["id", "set", "total"]).records()
         self.replace = replace
         self.id_columns = self._find(id_column) if id_column else range(len(self.header))
         if not self.id_columns:
             listed = ", ".join(self.header)
             raise ValueError(f"{path} has no column {id_column!r}. It has {listed}.")
         cells = "\n".join(cell for row in self.body for cell in row)
-        self.decimal = mode(re.findall(r"(?m)^\d+([.,])\d+$", cells) or ".")
+        usual = "," if self.style["delimiter"] == ";" else "."
+        self.decimal = mode(re.findall(r"(?m)^\d+([.,])\d+$", cells) or usual)
         self.used: set[int] = set()
 
     def add(self, newest: ProblemSet, results: list[Marks], column: str) -> list[str]:
@@ -100,10 +103,14 @@ class Roster(Sheet):
     def _cell(self, old: str, result: Marks) -> tuple[str, str]:
         """What a student's cell is to hold, and what to say if it had another mark.
 
-        Our own total from before the written marks is no teacher's adjustment. A 0 may be.
+        Our own total, from before the written marks or from the last marking, is no teacher's
+        adjustment. A 0 may be.
         """
-        mark, earlier = self._written(result.total), self._written(result.checked or result.total)
-        if NO_MARK.fullmatch(old.strip()) or self._plain(old) in (mark, earlier):
+        mark = self._written(result.total)
+        owner = as_text(result.key), result.newest.name
+        ours = {self._plain(x["total"]) for x in self.earlier if (x["id"], x["set"]) == owner}
+        ours.add(self._written(result.checked))
+        if NO_MARK.fullmatch(old.strip()) or self._plain(old) in {mark, *ours - {"0"}}:
             return mark, ""
         if self.replace:
             return mark, f"Replaced the mark {old} by {mark}"
@@ -140,7 +147,8 @@ class Roster(Sheet):
     def _match(self, marked: list[Marks], unmarked: list[Marks]) -> tuple[int, list[Any]]:
         """The column that holds most of the marked IDs, and each row's result or None."""
         results = [r for r in unmarked + marked if r.key]  # A marked file displaces the others.
-        by_id = {prefix + r.key: r for prefix in ("#", "") for r in results}  # Brightspace adds #.
+        prefixes = "#", "'", ""  # Brightspace's, and that of our own table.
+        by_id = {prefix + r.key: r for prefix in prefixes for r in results}
         found = {i: [by_id.get(id_key(row[i])) for row in self.body] for i in self.id_columns}
         counts = {i: len(set(found[i]) & set(marked)) for i in found}
         best = [i for i in counts if counts[i] == max(counts.values()) > 0]

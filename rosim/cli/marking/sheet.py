@@ -57,6 +57,10 @@ class Sheet:
                 )
             row[:] = (row + [""] * width)[:width]
 
+    def records(self) -> list[dict[str, str]]:
+        """Each row's cells by their headings."""
+        return [dict(zip(self.header, row, strict=True)) for row in self.body]
+
     def content(self) -> bytes:
         csv.writer(text := io.StringIO(), **self.style).writerows(self.rows)
         return self.bom + text.getvalue().encode(self.encoding, "replace")

@@ -17,8 +17,7 @@ def join(path: Path, results: list[Marks]) -> Sheet:
     A row is known by its key, which a spreadsheet will not reformat as it may an ID or a text.
     """
     sheet = Sheet(path, COLUMNS)
-    entered = [dict(zip(sheet.header, row, strict=True)) for row in sheet.body]
-    rows = {row["key"]: row for row in entered}
+    rows = {row["key"]: row for row in sheet.records()}
     for result in results:
         for essay in filter(lambda essay: essay.out_of, result.essays):
             own = result.problem_set

@@ -80,10 +80,10 @@ class Slider:
         self.is_random = "rng" in parameters
         self.values, self.labels, self.start = {}, {}, []
         for name, given in choices.items():
-            self.values[name] = values = _values(name, given, parameters)
-            self.labels[name] = [f"{x:g}" if isinstance(x, float) else str(x) for x in values]
-            default = parameters[name].default
-            self.start.append(values.index(default) if default in values else 0)
+            self.values[name] = _values(name, given, parameters)
+            self.labels[name] = labels = list(map(_label, self.values[name]))
+            default = _label(parameters[name].default)
+            self.start.append(labels.index(default) if default in labels else 0)
         self.notebook = getattr(get_ipython(), "user_global_ns", {})
         self.names = dict(self.notebook)
         self.panels: list[Any] = []
@@ -166,6 +166,10 @@ def _button(word: str, control: SelectionSlider, step: int) -> Button:
 def _label_widths(figure: Figure) -> list[set[int]]:
     """The lengths of the labels on each panel's y axis, which settle its margin."""
     return [{len(label.get_text()) for label in ax.get_yticklabels()} for ax in figure.axes]
+
+
+def _label(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _values(name: str, given: Iterable[Any], parameters: Any) -> list[Any]:

@@ -211,7 +211,7 @@ def test_a_written_answer_is_found_wherever_it_is_in_the_questions_cell(old):
     notebook = hand_in("s1", RIGHT)
     ready, lines = readiness(notebook)
     assert not ready
-    assert lines[-1].endswith("nothing is earned for 'Why?'.")
+    assert lines[-1] == "Nothing is written under 'Why?', so it earns nothing."
     notebook.cells[-3].source = re.sub(old, "By chance.\n", notebook.cells[-3].source, count=1)
     (essay,) = mark_notebook(notebook, [from_source(SET)]).essays
     assert (essay.answer, essay.is_lost) == ("By chance.", old == "(?s).+")
@@ -230,7 +230,7 @@ def test_a_copy_with_an_answer_that_cannot_be_marked_is_not_ready(answers, gaps)
     hand_out()
     ready, lines = readiness(hand_in("s1", answers, "By chance."))
     assert not ready
-    assert re.findall(r"nothing is earned for '(\w+)'", "".join(lines)) == gaps
+    assert re.findall(r"The answer '(\w+)' is missing", "".join(lines)) == gaps
 
 
 def test_a_notebook_never_names_the_sets_file(capsys):
@@ -269,6 +269,7 @@ def test_the_trial_finds_a_poor_question(old, new, words, capsys):
         ("9000", "len(open('week3.py').readlines()) * 99", "files= alone"),
         ("`q.x`", "`q.y`", "q.y, which it does not give"),
         ("Add to", "$\\frac{1}{2}$ of", "Put r before"),
+        ("Add to", "<!-- It is 7. --> Add to", "Students could read"),
     ],
 )
 def test_a_fault_in_the_file_is_explained_and_no_copy_is_made(old, new, words, capsys):

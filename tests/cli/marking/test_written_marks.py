@@ -97,3 +97,26 @@ def test_a_roster_with_decimal_commas_gets_them():
     Path("class.csv").write_text("id;Quiz\n007;2,5\n")
     mark(SET, *OPTIONS)
     assert Path("marks.csv").read_text() == "id;Quiz;Week 3\n007;2,5;2,5\n"
+
+
+def test_a_roster_with_semicolons_and_no_decimals_gets_commas():
+    Path("class.csv").write_text("name;id\nAnn;007\n")
+    mark(SET, *OPTIONS)
+    assert Path("marks.csv").read_text() == "name;id;Week 3\nAnn;007;2,5\n"
+
+
+def test_an_imported_total_of_ours_follows_a_changed_written_mark():
+    totals()
+    enter("1", "1")
+    assert totals() == ["3.5", "3"]
+    Path("class.csv").write_text("id,Week 3\n007,3.50\ns2,4.5\n")
+    enter("2", "2")
+    assert totals() == ["4.5", "4.5"]
+
+
+def test_totals_adjusted_in_our_own_table_are_carried_over():
+    mark(SET)
+    table = Path("marks.csv")
+    table.write_text(table.read_text("utf-8").replace("0.5,2.5", "0.5,9"), "utf-8")
+    mark(SET, "--roster", "marks.csv", "--column", "total")
+    assert [row["total"] for row in rows_of("marks.csv")] == ["9", "2"]

@@ -202,3 +202,10 @@ def test_an_error_during_a_move_is_shown_as_text(slide):
 def test_bad_choices_are_explained(slide, choices, message):
     with pytest.raises(ValueError, match=message):
         slide(noise, **choices)
+
+
+def test_a_slider_starts_at_a_default_that_differs_only_by_rounding(notebook):
+    def line(p=0.5):
+        plt.plot([0, p])
+
+    assert sliders.Slider(line, {"p": np.arange(0.1, 0.95, 0.2)}, "A line", 1).start == [2]
