@@ -37,11 +37,13 @@ def state_of(rng: Rng) -> str:
 
 def watched(draw: Callable, rng: Rng, n: int, stacklevel: int = 3) -> Iterator:
     """Yield `draw(rng)` n times, and warn if neither its result nor the generator ever changed."""
+    start = state_of(rng)
     looks: set[str] = set()
     for _ in range(n):
         result = draw(rng)
         if len(looks) < 2:
-            looks.add(state_of(rng) + repr(result))
+            state = state_of(rng)
+            looks.add(repr(result) if state == start else state)
         yield result
     if len(looks) == 1 < n:
         warnings.warn(
