@@ -67,6 +67,17 @@ def test_a_generator_of_ones_own_is_not_mistaken_for_reseeding():
     assert len(set(simulate(lambda rng: own.random(), 50))) == 50
 
 
+def test_a_generator_that_is_used_only_once_is_not_mistaken_for_reseeding():
+    deck = []
+
+    def deal(rng):
+        if not deck:
+            deck.extend(rng.permutation(52))
+        return deck.pop()
+
+    assert len(set(simulate(deal, 50, rng=1))) == 50
+
+
 def test_a_whole_float_is_a_number_of_simulations():
     assert len(simulate(one_normal, 1e4, rng=1)) == 10_000
 

@@ -39,13 +39,15 @@ def watched(draw: Callable, rng: Rng, n: int, stacklevel: int = 3) -> Iterator:
     """Yield `draw(rng)` n times, and warn if neither its result nor the generator ever changed."""
     start = state_of(rng)
     looks: set[str] = set()
+    may_repeat = n > 1
     for _ in range(n):
         result = draw(rng)
-        if len(looks) < 2:
-            state = state_of(rng)
-            looks.add(repr(result) if state == start else state)
+        may_repeat = may_repeat and state_of(rng) == start
+        if may_repeat:
+            looks.add(repr(result))
+            may_repeat = len(looks) == 1
         yield result
-    if len(looks) == 1 < n:
+    if may_repeat:
         warnings.warn(
             "Your function gave the same result every time, and never used the rng that it was "
             "given. Re-seeding inside the loop does this: remove any default_rng(...) or seed(...) "
