@@ -57,7 +57,7 @@ class Dense:
             name: pd.DataFrame([_describe(raw[name]), _describe(dense[name])], ["raw", "dense"])
             for name in raw
         }
-        return pd.concat(tables) if self.raw.ndim == 2 else tables.popitem()[1]
+        return pd.concat(tables) if self.raw.ndim == 2 else tables[None]
 
     def plot(self, column: Hashable | None = None, **options: Any) -> Any:
         """A histogram of one column's synthetic points, with the real values marked beneath.
@@ -131,23 +131,19 @@ def densify(
     array([1., 2., 3., 4., 5.])
     """
     data = as_data(sample)
-    columns = _columns(data)
-    table = np.array(list(columns.values()))  # One row for each column of the sample.
-    n_sims = as_count(n_sims, "n_sims")
-    b = as_b(boot_per_sample, len(data))
-    rng = as_rng(rng)
+    table = np.array(list(_columns(data).values()))  # One row for each column of the sample.
+    n_columns, n = table.shape
+    n_sims, b, rng = as_count(n_sims, "n_sims"), as_b(boot_per_sample, n), as_rng(rng)
     check_size(n_sims * table.size)
-    if not isinstance(levels, Mapping):
-        levels = dict.fromkeys(columns, levels)
-    for name in levels:
-        get_column(data, name)  # Raises an error that names the nearest column.
+    allowed = _levels_by_column(levels, data)
+    for j, choices in allowed.items():
+        _check_within(table[j], choices)
 
     shifts = _shifts(table, b, n_sims, rng)
     points = table[:, None, :] + shifts[:, :, None]  # Column, trial, observation.
-    for j, name in enumerate(columns):
-        if levels.get(name) is not None:
-            _snap(points[j], _as_levels(levels[name], table[j]), rng)
-    return Dense(_like(data, points.reshape(len(table), -1)), _like(data, table), b)
+    for j, choices in allowed.items():
+        _snap(points[j], choices, rng)
+    return Dense(_like(data, points.reshape(n_columns, -1)), _like(data, table), b)
 
 
 def as_sample(column: Any) -> Array:
@@ -169,9 +165,9 @@ def as_b(boot_per_sample: Any, n: int) -> int:
 
 
 def _columns(data: Data) -> dict[Hashable, Array]:
-    """Each column's numbers by its name. A single column's may be None."""
+    """Each column's numbers by its name. A single column has the name None."""
     if data.ndim != 2:
-        return {getattr(data, "name", None): as_sample(data)}
+        return {None: as_sample(data)}
     if data.shape[1] == 0:
         raise ValueError("There are no columns: the data are empty.")
     table = pd.DataFrame(data, copy=False)
@@ -204,8 +200,21 @@ def _shifts(table: Array, b: int, n_sims: int, rng: Rng) -> Array:
     return np.hstack(shifts)
 
 
-def _as_levels(levels: Any, real: Array) -> Array:
-    """The levels in order. A real value beyond them would be pulled in, and the mean with it."""
+def _levels_by_column(levels: Any, data: Data) -> dict[int, Array]:
+    """The sorted levels of each column that has some, by the column's position."""
+    if levels is None:
+        return {}
+    names = list(_columns(data))
+    if not isinstance(levels, Mapping):
+        return dict.fromkeys(range(len(names)), _as_levels(levels))
+    for name in levels:
+        get_column(data, name)  # Raises an error that names the nearest column.
+    if len(names) == 1:
+        names = list(levels)
+    return {i: _as_levels(levels[name]) for i, name in enumerate(names) if name in levels}
+
+
+def _as_levels(levels: Any) -> Array:
     try:
         choices = np.unique(as_numbers(list(levels)))
     except (TypeError, ValueError):
@@ -215,15 +224,17 @@ def _as_levels(levels: Any, real: Array) -> Array:
             "levels must list the values allowed, as two or more different finite numbers, "
             f"such as levels=[1, 2, 3, 4, 5]. You gave {levels!r:.80}."
         )
-    ends = choices[[0, -1]]
-    low, high = ends + (ends - choices[[1, -2]]) / 2
-    beyond = real[(real < low) | (real > high)]
-    if len(beyond):
-        raise ValueError(
-            f"The sample holds {beyond[0]:g}, which lies beyond the levels ({ends[0]:g} to "
-            f"{ends[1]:g}). Correct that value, or add levels up to it."
-        )
     return choices
+
+
+def _check_within(x: Array, levels: Array) -> None:
+    """A real value beyond the levels would be pulled in by every trial, and the mean with it."""
+    low, high = levels[[0, -1]] + (levels[[0, -1]] - levels[[1, -2]]) / 2
+    if x.min() < low or x.max() > high:
+        raise ValueError(
+            f"The sample holds {x.min() if x.min() < low else x.max():g}, which lies beyond the "
+            f"levels ({levels[0]:g} to {levels[-1]:g}). Correct that value, or add levels up to it."
+        )
 
 
 def _snap(points: Array, levels: Array, rng: Rng) -> None:

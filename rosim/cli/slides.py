@@ -19,6 +19,7 @@ def run(args: Namespace) -> int:
         raise ValueError("No such chapter is in the folder. Name a notebook, or other --chapters.")
     for path in paths:
         try:
+            deck.place_of(path, args.out)  # A refusal need not wait for the run.
             made = deck.write_deck(deck.run(path), path, args.out)
             print(f"{made} is made from {path}", flush=True)
         except ValueError as error:

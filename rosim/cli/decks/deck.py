@@ -69,11 +69,17 @@ def _opened(outputs: list[Any], widgets: dict[str, Any]) -> Iterator[NotebookNod
             yield from_dict(output)
 
 
-def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
-    """Write NAME.html in the folder `out`, for the run of the notebook at `path`."""
+def place_of(path: Path, out: Path) -> Path:
+    """Where the deck of the notebook at `path` goes. Only another deck may be there."""
     deck = out / f"{path.stem}.html"
     if deck.exists() and SIGNATURE not in deck.read_bytes():
         raise ValueError(f"{deck} is not a deck that rosim made. Move it, or choose another --out.")
+    return deck
+
+
+def write_deck(notebook: NotebookNode, path: Path, out: Path) -> Path:
+    """Write NAME.html in the folder `out`, for the run of the notebook at `path`."""
+    deck = place_of(path, out)
     outline = Outline(escape(path.stem))
     for cell in notebook.cells:
         outline.add_cell(cell)
