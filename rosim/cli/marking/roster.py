@@ -1,6 +1,7 @@
 """A gradebook's export, given back with a column of marks."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 from statistics import mode
 from typing import Any
@@ -36,7 +37,9 @@ class Roster(Sheet):
     def __init__(self, path: Path, id_column: str | None, replace: bool, details: Path) -> None:
         """`details` is our own table, which may hold the totals of an earlier marking."""
         super().__init__(path)
-        self.earlier = Sheet(details, ["id", "set", "total"]).records()
+        self.earlier = defaultdict(list)
+        for row in Sheet(details, ["id", "set", "total"]).records():
+            self.earlier[row["id"], row["set"]].append(row["total"])
         self.replace = replace
         self.id_columns = self._find(id_column) if id_column else range(len(self.header))
         if not self.id_columns:
@@ -108,7 +111,7 @@ class Roster(Sheet):
         """
         mark = self._written(result.total)
         owner = as_text(result.key), result.newest.name
-        ours = {self._plain(x["total"]) for x in self.earlier if (x["id"], x["set"]) == owner}
+        ours = set(map(self._plain, self.earlier[owner]))
         ours.add(self._written(result.checked))
         if NO_MARK.fullmatch(old.strip()) or self._plain(old) in {mark, *ours - {"0"}}:
             return mark, ""
