@@ -42,7 +42,8 @@ def run(args: Namespace) -> int:
         print(f"Open {args.feedback / 'class.html'}. The students' pages are beside it.")
     write_keeping(details, sheet.table(results))
     print(f"Marked {n_marked} of {len(results)} files. Marks and remarks are in {details}.")
-    if n := sum(x.mark is None for result in results for x in result.essays if x.out_of):
+    essays = [(r.key, x) for r in results for x in r.essays if x.out_of and x.mark is None]
+    if n := len({(key, x.title, x.answer) for key, x in essays}):  # Repeats share a row.
         write_whole(written, to_mark.content())
         print(f"Written answers with no mark yet: {n}.")
         print(f"Mark them in {written}, then repeat this command with --force.")

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rosim._base.files import write_whole
@@ -14,15 +14,22 @@ def write_keeping(path: Path, content: bytes) -> Path | None:
     """If the file held anything else, keep a copy of that. Says where it is, and returns it."""
     kept = None
     if path.exists() and (old := path.read_bytes()) != content:
-        names = (
-            path.parent / REPLACED / f"{path.stem}-{n}{path.suffix}" for n in itertools.count(1)
-        )
-        kept = next(name for name in names if not name.exists())
+        kept = next(itertools.filterfalse(Path.exists, _copies(path)))
         kept.parent.mkdir(exist_ok=True)
         write_whole(kept, old)
         print(f"The old {path}, with any changes of yours, is kept as {kept}.")
     write_whole(path, content)
     return kept
+
+
+def versions(path: Path) -> list[Path]:
+    """The file, and the copies that were kept of it."""
+    return [path, *itertools.takewhile(Path.exists, _copies(path))]
+
+
+def _copies(path: Path) -> Iterator[Path]:
+    for n in itertools.count(1):
+        yield path.parent / REPLACED / f"{path.stem}-{n}{path.suffix}"
 
 
 def check_out(path: Path, force: bool, suffixes: Sequence[str] = ()) -> None:

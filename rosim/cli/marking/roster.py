@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
+from rosim.cli.marking.replacing import versions
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.sheet import Sheet, as_text
 from rosim.course.coursework.questions import id_key
@@ -35,11 +36,12 @@ KEPT = (
 
 class Roster(Sheet):
     def __init__(self, path: Path, id_column: str | None, replace: bool, details: Path) -> None:
-        """`details` is our own table, which may hold the totals of an earlier marking."""
+        """`details` is our own table, whose versions hold the totals of every earlier marking."""
         super().__init__(path)
         self.earlier = defaultdict(list)
-        for row in Sheet(details, ["id", "set", "total"]).records():
-            self.earlier[row["id"], row["set"]].append(row["total"])
+        for version in versions(details):
+            for row in Sheet(version, ["id", "set", "total"]).records():
+                self.earlier[row["id"], row["set"]].append(row["total"])
         self.replace = replace
         self.id_columns = self._find(id_column) if id_column else range(len(self.header))
         if not self.id_columns:
@@ -106,7 +108,7 @@ class Roster(Sheet):
     def _cell(self, old: str, result: Marks) -> tuple[str, str]:
         """What a student's cell is to hold, and what to say if it had another mark.
 
-        Our own total, from before the written marks or from the last marking, is no teacher's
+        Our own total, from before the written marks or from an earlier marking, is no teacher's
         adjustment. A 0 may be.
         """
         mark = self._written(result.total)

@@ -68,6 +68,25 @@ def test_our_earlier_total_gives_way_and_the_teachers_does_not():
     assert totals() == ["5.5", "1", "0"]
 
 
+def test_our_total_gives_way_however_many_markings_ago_it_was_imported():
+    totals()
+    enter("1", "1")
+    assert totals() == ["3.5", "3"]
+    Path("class.csv").write_text("id,Week 3\n007,3.5\ns2,3\n")
+    hand_in("s2", RIGHT, "A better answer.")
+    Path("in/2.ipynb").replace("in/1.ipynb")
+    assert totals() == ["3.5", "2.5"]
+    enter("1", "1", "2")
+    assert totals() == ["3.5", "4.5"]
+
+
+def test_an_answer_that_is_handed_in_twice_is_marked_once(capsys):
+    hand_in("s2", RIGHT, "By chance.")
+    totals()
+    assert len(rows_of("marks-written.csv")) == 2
+    assert "no mark yet: 2" in capsys.readouterr().out
+
+
 def test_a_changed_answer_is_marked_afresh_and_the_best_attempt_counts():
     totals()
     enter("1", "1")
