@@ -59,8 +59,9 @@ class Transform(Function):
         if len(old) == 1:
             low, high = old[0]
             is_inside = (low <= self._old_draws[0]) & (self._old_draws[0] <= high)
-            for j, values in enumerate(np.hstack([self.draws[:, is_inside], new])):
-                found[j] = np.fmin.reduce(values), np.fmax.reduce(values)  # These skip NaN.
+            order = np.argsort(np.append(self._old_draws[0, is_inside], old))
+            inside = np.hstack([self.draws[:, is_inside], new])
+            found = dict(enumerate(map(_range_of, inside[:, order])))
         for values in np.hstack([self._old_draws, old]):
             ordered = both_new[:, np.argsort(values)]
             rises = (ordered[:, 1:] >= ordered[:, :-1]).all(axis=1)
@@ -68,3 +69,14 @@ class Transform(Function):
             for i in np.flatnonzero(rises != falls):
                 found[i] = np.sort(new[i])
         return found
+
+
+def _range_of(values: Array) -> tuple:
+    """The ends of a function's values. It has none if it leaps across 0 from one to the other.
+
+    That is what 1 / x does at 0, where its ends would only tell how near the nearest draw came.
+    """
+    least, greatest = np.fmin.reduce(values), np.fmax.reduce(values)  # These skip NaN.
+    if least < 0 < greatest and greatest - least in abs(np.diff(values)):
+        return -np.inf, np.inf
+    return least, greatest

@@ -111,7 +111,7 @@ def test_a_falling_function_swaps_the_limits():
     assert result.apply(lambda m: 1 / m).interval(method="studentized") == (1 / high, 1 / low)
 
 
-@pytest.mark.parametrize("function", [np.log, np.square, lambda m: 1 / m])
+@pytest.mark.parametrize("function", [np.log, np.square, np.reciprocal])
 def test_a_function_that_turns_back_beyond_the_draws_is_not_applied_to_the_limits(function):
     data = {"y": [12, 13, 19, 9, 10, 11], "g": [1, 1, 1, 0, 0, 0]}
     gap = stats.difference(stats.mean("y"), "g", (1, 0))
@@ -119,7 +119,8 @@ def test_a_function_that_turns_back_beyond_the_draws_is_not_applied_to_the_limit
     assert result.interval().low < 0 < result.draws.min()
     changed = result.apply(function)
     (low, high), plain = changed.interval(), changed.interval(method="percentile")
-    assert -np.inf < low <= plain.low < plain.high <= high < np.inf
+    assert low <= plain.low < plain.high <= high
+    assert np.isinf(high - low) == (function is np.reciprocal)
 
 
 @pytest.mark.parametrize("method", ["expanded", "bca"])
@@ -179,4 +180,15 @@ def test_a_function_that_turns_within_the_interval_keeps_its_turning_point():
     low, high = result.interval()
     assert -high < low < 0
     assert result.apply(abs).interval() == pytest.approx((0, high), abs=0.001)
-    assert (np.abs(result.apply(lambda mean: 1 / mean).interval()) > 1000).all()
+    assert result.apply(lambda mean: mean**2 - 1e-3).interval().high == high**2 - 1e-3
+
+
+def test_a_reciprocal_has_no_limits_only_if_the_interval_holds_0():
+    trial = {"cured": [1] * 13 + [0] * 30 + [1] * 8 + [0] * 32, "treated": [1] * 43 + [0] * 40}
+    gain = rosim.bootstrap(trial, stats.difference(stats.mean("cured"), "treated", (1, 0)), rng=1)
+    needed = gain.apply(np.reciprocal)
+    assert needed.interval() == (-np.inf, np.inf)
+    low, high = gain.interval(0.5)
+    assert gain.draws.min() < 0 < low
+    assert needed.interval(0.5) == pytest.approx((1 / high, 1 / low))
+    assert gain.apply(np.sign).interval() == (-1, 1)
