@@ -72,7 +72,7 @@ class Formula:
                 last = max(data[name].tolist())  # "Yes" sorts after "No".
                 raise ValueError(
                     f"The response {name!r} holds categories, such as {last!r}, where numbers are "
-                    f"needed. For yes or no, write I({name} == {last!r})."
+                    f"needed. For yes or no, write I({in_formula(name)} == {last!r})."
                 )
 
     def response(self, data: Data) -> Term:
@@ -154,7 +154,7 @@ class Side:
         if name not in self.labels:
             if holds_numbers_as_text(values):
                 raise ValueError(
-                    f"If {name!r} names groups, write C({name}). {text_problem(values)}"
+                    f"If {name!r} names groups, write C({in_formula(name)}). {text_problem(values)}"
                 )
             if pd.api.types.infer_dtype(values) not in ("string", "categorical"):
                 numbers = as_numbers(values)
@@ -163,6 +163,11 @@ class Side:
         if values.dtype.kind in "iuf":  # C() makes the categories; other terms need the numbers.
             return values.to_numpy(float if values.dtype.kind == "f" else np.int64)
         return pd.Categorical(values).remove_unused_categories()
+
+
+def in_formula(name: Hashable) -> str:
+    """A column's name as a formula needs it."""
+    return f"{name}" if str(name).isidentifier() else f"`{name}`"
 
 
 def _columns_in(part: Any, data: pd.DataFrame) -> set[Hashable]:

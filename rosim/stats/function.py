@@ -32,7 +32,10 @@ class Function(Statistic):
         "Your function failed there, or gave NaN. If the value should be infinite, as the log of 0 "
         "is, use NumPy's function in place of math's, so that the draw is kept."
     )
-    cure = "If a group was absent, schemes.Stratified keeps every group in every resample."
+    cure = (
+        "If a group was absent, schemes.Stratified keeps every group in every resample. If rows "
+        "belong together, as a person's two measurements do, schemes.Clusters keeps them together."
+    )
 
     def __init__(self, function: Callable) -> None:
         check_function(function, "The statistic", "np.mean, not np.mean(x)")

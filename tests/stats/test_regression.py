@@ -64,3 +64,13 @@ def test_a_keyword_or_a_label_in_a_formula_is_not_a_column():
     data = FIRMS.assign(arm=np.where(FIRMS.firm % 2, "drug", "placebo"))
     fit = stats.ols("y ~ C(arm, contr.treatment(base='placebo')) + I(x * (arm == 'drug'))")
     pd.testing.assert_series_equal(fit(data.assign(base=np.nan, drug=np.nan)), fit(data))
+
+
+def test_the_cure_for_a_column_of_text_works_when_its_name_has_a_space():
+    data = pd.DataFrame({"said yes": ["No", "Yes", "Yes", "No"], "the arm": ["1", "1", "2", "2"]})
+    with pytest.raises(ValueError, match=r"write I\(`said yes` == 'Yes'\)"):
+        stats.ols("`said yes` ~ C(`the arm`)")(data)
+    with pytest.raises(ValueError, match=r"write C\(`the arm`\)"):
+        stats.ols("I(`said yes` == 'Yes') ~ `the arm`")(data)
+    fit = stats.ols("I(`said yes` == 'Yes') ~ C(`the arm`)")(data)
+    assert fit.to_numpy() == pytest.approx([0.5, 0])
