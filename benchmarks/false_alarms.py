@@ -36,6 +36,10 @@ def rare_yes(effect, rng):
     return pd.DataFrame({"x": x, "z": z, "y": rng.random(400) < 0.05 + effect * x})
 
 
+def rare_yes_in_clusters(effect, rng):
+    return rare_yes(effect, rng).assign(cluster=np.arange(400) // 10)
+
+
 def category(sizes, effect, rng):
     """Four levels, whose sds are 3, 2, 1 and 1, and whose z differ."""
     level = np.repeat(np.arange(4), sizes)
@@ -102,6 +106,7 @@ SETTINGS = {
         SHUFFLES,
     ),
     "400 rows, skewed x, a yes in 5%": (rare_yes, 0.05, ROWS),
+    "The same in 40 clusters": (rare_yes_in_clusters, 0.05, CLUSTERS),
 }
 
 

@@ -30,6 +30,9 @@ class Shuffle(Null):
     groups that were assigned whole, such as classes: their rows share a value, and move together.
     Each is a column's name or a list of names.
 
+    A function of your own gets every row. If it compares two of several groups, drop the other
+    groups' rows first, or their values are dealt into those two.
+
     In a regression with other predictors, a shuffle also cuts the column's links with those. That
     is right only if it had none, so you must say `assigned_at_random=True`.
     """
@@ -145,6 +148,9 @@ class Without(Null):
     term, give each residual a random sign, refit, and compare robust t ratios. For the several
     coefficients of a category, it compares robust F ratios. Beside an interaction, a term's
     coefficient is its effect where the other column is 0, or at that column's first level.
+
+    If the response is yes or no and the rows are independent, new answers are drawn with the
+    chances that are fitted without the term, and the ratios use those chances' variance.
 
     `clusters` names groups whose rows are alike, such as schools. Each group's residuals then
     share one sign. A list of columns names their combinations. With fewer than 12 clusters, the

@@ -56,8 +56,8 @@ class Basis:
         return np.vecdot(self.z.T, self.z.T) / self.z.shape[1]
 
     def residuals(self, y: Array) -> Array:
-        """What a least-squares fit leaves of `y`."""
-        return y - self.z @ y / len(y) @ self.z
+        """What a least-squares fit leaves of `y`, or of each of its rows."""
+        return y - y @ self.z.T / y.shape[-1] @ self.z
 
 
 def solve(matrices: Array, vectors: Array, n: float) -> tuple[Array, Array]:

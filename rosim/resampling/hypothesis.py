@@ -20,9 +20,9 @@ from rosim.resampling.tested import tested_values
 from rosim.stats.base import Statistic
 from rosim.stats.function import Function
 from rosim.stats.groups import Comparison
-from rosim.stats.robust import RobustRatio
+from rosim.stats.robust import ratio_for
 
-FEW_CLUSTERS = "With fewer than 12 rows or clusters to flip, this p-value is only a rough guide."
+FEW_CLUSTERS = "With fewer than 12 rows or clusters, this p-value is only a rough guide."
 
 
 def hypothesis_test(
@@ -63,7 +63,7 @@ def hypothesis_test(
     scheme = as_scheme(null, "null")
     plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):
-        plan = replace(plan, statistic=RobustRatio(plan.statistic, null.term, plan.design.units))
+        plan = replace(plan, statistic=ratio_for(plan.statistic, null, plan.design))
     is_within = isinstance(null, Shuffle) and null.within is not None
     if is_within and isinstance(plan.statistic, Function):
         _keep_pairs_together(plan)

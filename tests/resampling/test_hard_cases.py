@@ -290,8 +290,8 @@ RARE_YES = pd.DataFrame({"t": [1] * 20 + [0] * 200, "y": [0] * 20 + [1] * 10 + [
 @pytest.mark.parametrize(
     ("data", "formula", "null"),
     [
-        (RARE_YES, "y ~ t", nulls.Without("t")),
-        (RARE_YES.assign(t=1 - RARE_YES["t"]), "y ~ C(t)", nulls.Without("t")),
+        (RARE_YES, "y ~ t", nulls.Without("t", clusters=RARE_YES.index // 2)),
+        (RARE_YES.assign(y=RARE_YES["y"] * RARE_YES.index), "y ~ C(t)", nulls.Without("t")),
         (DATA.assign(k=np.minimum(DATA.index, 1 + DATA["g"] % 2)), "y ~ C(k)", nulls.Without("k")),
         (DATA.assign(t=DATA["g"] == 3), "y ~ x + t", nulls.Without("t", clusters="g")),
     ],
@@ -299,6 +299,11 @@ RARE_YES = pd.DataFrame({"t": [1] * 20 + [0] * 200, "y": [0] * 20 + [1] * 10 + [
 def test_without_refuses_a_level_that_shows_no_spread(data, formula, null):
     with pytest.raises(ValueError, match="nothing can be known of its spread"):
         rosim.hypothesis_test(data, stats.ols(formula), null=null)
+
+
+def test_no_yes_in_20_is_no_evidence_against_a_share_of_5_percent():
+    test = rosim.hypothesis_test(RARE_YES, stats.ols("y ~ t"), null=nulls.Without("t"), rng=1)
+    assert test.p_value > 0.2
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,46 @@ def test_in_a_large_sample_the_ratios_are_normal():
     assert test.notes == []
 
 
+ANSWERS = pd.DataFrame(
+    {"g": np.repeat(list("abc"), [4, 3, 3]), "y": [1, 0, 0, 0, 0, 0, 0, 1, 1, 0]}
+)
+
+
+def pearson(y):
+    if np.ptp(y) == 0:
+        return 0
+    table = scipy.stats.contingency.crosstab(ANSWERS.g, y).count
+    return scipy.stats.chi2_contingency(table, correction=False).statistic
+
+
+def test_yes_or_no_by_group_is_pearsons_chi_square_with_answers_drawn_at_the_pooled_share():
+    every = np.array([*itertools.product([0, 1], repeat=10)])
+    chances = np.where(every, 0.3, 0.7).prod(axis=1)
+    observed = pearson(ANSWERS.y)
+    p = chances @ [pearson(y) >= observed - 1e-9 for y in every]
+    test = hypothesis_test(ANSWERS, stats.ols("y ~ g"), 20_000, null=nulls.Without("g"), rng=1)
+    assert test.observed == pytest.approx(observed / 2)
+    assert test.p_value == pytest.approx(p, abs=4 * np.sqrt(p * (1 - p) / 20_000))
+    assert "draws of yes or no" in repr(test)
+
+
+@pytest.mark.parametrize("codes", [(0, 1), (1, 2), (0, 100)])
+def test_a_slope_in_yes_or_no_is_cochran_and_armitages_trend(codes):
+    data = DATA.assign(y=np.where(DATA.y > 3, codes[1], codes[0]))
+    test = hypothesis_test(data, stats.ols("y ~ x"), 99, null=nulls.Without("x"), rng=1)
+    assert test.observed == pytest.approx(np.sqrt(21) * scipy.stats.pearsonr(data.x, data.y)[0])
+
+
+def test_yes_or_no_beside_a_covariate_takes_its_variance_from_the_fit_without_the_term():
+    data = DATA.assign(y=1 * (DATA.y > 3))
+    chances = smf.ols("y ~ z", data).fit().fittedvalues
+    x = smf.ols("x ~ z", data).fit().resid
+    variances = chances.clip(0, 1) * (1 - chances.clip(0, 1))
+    assert (variances == 0).any()
+    test = hypothesis_test(data, stats.ols("y ~ x + z"), 4000, null=nulls.Without("x"), rng=1)
+    assert test.observed == pytest.approx(x @ data.y / np.sqrt(x**2 @ variances))
+
+
 @pytest.mark.parametrize(
     ("statistic", "null", "words"),
     [
@@ -120,6 +160,11 @@ def unequal_spreads(rng):
     return data.assign(y=data.z + abs(data.x) * rng.normal(size=40))
 
 
+def rare_yes(rng):
+    x, z = rng.lognormal(size=400), rng.normal(size=400)
+    return pd.DataFrame({"x": x, "z": z, "y": rng.random(400) < 0.05})
+
+
 def twelve_clusters(rng):
     cluster = np.arange(120) // 10
     x, z = cluster % 2, cluster % 2 + rng.normal(size=120)
@@ -130,7 +175,7 @@ def twelve_clusters(rng):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "clusters"),
-    [(correlated, None), (unequal_spreads, None), (twelve_clusters, "cluster")],
+    [(correlated, None), (unequal_spreads, None), (rare_yes, None), (twelve_clusters, "cluster")],
 )
 def test_a_true_null_is_rejected_about_as_often_as_the_level(world, clusters):
     rng, null = np.random.default_rng(1), nulls.Without("x", clusters=clusters)
