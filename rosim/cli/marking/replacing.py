@@ -11,20 +11,28 @@ REPLACED = "rosim-replaced"
 
 
 def write_keeping(path: Path, content: bytes) -> Path | None:
-    """If the file held anything else, keep a copy of that. Says where it is, and returns it."""
+    """If the file held anything else, keep a copy of that. Says where it is, and returns it.
+
+    Each version keeps the time at which it was first written.
+    """
     kept = None
-    if path.exists() and (old := path.read_bytes()) != content:
+    if path.exists():
+        if (old := path.read_bytes()) == content:
+            return None
         kept = next(itertools.filterfalse(Path.exists, _copies(path)))
         kept.parent.mkdir(exist_ok=True)
         write_whole(kept, old)
+        os.utime(kept, (path.stat().st_mtime,) * 2)
         print(f"The old {path}, with any changes of yours, is kept as {kept}.")
     write_whole(path, content)
     return kept
 
 
-def versions(path: Path) -> list[Path]:
-    """The file, and the copies that were kept of it."""
-    return [path, *itertools.takewhile(Path.exists, _copies(path))]
+def version_before(path: Path, other: Path) -> Path | None:
+    """The file, or the copy of it, that was the newest when the `other` was saved."""
+    versions = [*itertools.takewhile(Path.exists, _copies(path)), path]
+    older = [x for x in versions if x.exists() and x.stat().st_mtime <= other.stat().st_mtime]
+    return older[-1] if older else None
 
 
 def _copies(path: Path) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mode
 from typing import Any
 
-from rosim.cli.marking.replacing import versions
+from rosim.cli.marking.replacing import version_before
 from rosim.cli.marking.results import Marks, Note
 from rosim.cli.marking.sheet import Sheet, as_text
 from rosim.course.coursework.questions import id_key
@@ -36,10 +36,10 @@ KEPT = (
 
 class Roster(Sheet):
     def __init__(self, path: Path, id_column: str | None, replace: bool, details: Path) -> None:
-        """`details` is our own table, whose versions hold the totals of every earlier marking."""
+        """`details` is our own table, with the totals of any marking before this export."""
         super().__init__(path)
         self.earlier = defaultdict(list)
-        for version in versions(details):
+        if version := version_before(details, path):
             for row in Sheet(version, ["id", "set", "total"]).records():
                 self.earlier[row["id"], row["set"]].append(row["total"])
         self.replace = replace
@@ -108,13 +108,12 @@ class Roster(Sheet):
     def _cell(self, old: str, result: Marks) -> tuple[str, str]:
         """What a student's cell is to hold, and what to say if it had another mark.
 
-        Our own total, from before the written marks or from an earlier marking, is no teacher's
-        adjustment. A 0 may be.
+        Our own total, from the last marking before the export, is no teacher's adjustment. A 0 may
+        be, and so may a total from longer ago.
         """
         mark = self._written(result.total)
         owner = as_text(result.key), result.newest.name
         ours = set(map(self._plain, self.earlier[owner]))
-        ours.add(self._written(result.checked))
         if NO_MARK.fullmatch(old.strip()) or self._plain(old) in {mark, *ours - {"0"}}:
             return mark, ""
         if self.replace:

@@ -420,6 +420,7 @@ def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path, monkeypat
     mark({"a.ipynb": handed_in()})
     before = (tmp_path / "marks.csv").read_bytes()
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "in/late.ipynb").write_bytes((tmp_path / "in/a.ipynb").read_bytes())
     soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20, hard))
     try:

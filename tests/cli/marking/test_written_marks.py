@@ -62,13 +62,37 @@ def test_they_join_every_total_and_survive_marking_again(half, style, capsys):
 
 def test_our_earlier_total_gives_way_and_the_teachers_does_not():
     hand_in("s3", ["np.arange(500)", "0"], "Copied.")
+    totals()
     Path("class.csv").write_text("id,Week 3\n007,2.50\ns2,1\ns3,0\n")
     totals()
     enter("3", "3", "3")
     assert totals() == ["5.5", "1", "0"]
 
 
-def test_our_total_gives_way_however_many_markings_ago_it_was_imported():
+def test_an_adjustment_is_kept_even_if_we_once_gave_that_total(capsys):
+    assert totals() == ["2.5", "2"]
+    enter("1", "1")
+    assert totals() == ["3.5", "3"]
+    enter("2", "2")
+    assert totals() == ["4.5", "4"]
+    Path("class.csv").write_text("id,Week 3\n007,3.5\ns2,2\n")
+    assert totals() == ["3.5", "2"]
+    assert capsys.readouterr().out.count("Kept the mark") == 2
+    for written in ("0", "3"):  # Our total for s2 passes through the teacher's.
+        enter(written, written)
+        assert totals() == ["3.5", "2"]
+
+
+def test_an_old_file_to_import_carries_over_only_the_teachers_changes():
+    totals()
+    Path("marks.csv").write_text("name,id,Week 3\nAnn,007,2.5\nBo,s2,1\n")
+    enter("1", "1")
+    totals()
+    again = mark(SET, "--roster", "rosim-replaced/marks-1.csv")
+    assert [row["Week 3"] for row in again] == ["3.5", "1"]
+
+
+def test_our_total_gives_way_however_often_one_export_is_marked():
     totals()
     enter("1", "1")
     assert totals() == ["3.5", "3"]
