@@ -149,7 +149,7 @@ class Without(Null):
     coefficients of a category, it compares robust F ratios. Beside an interaction, a term's
     coefficient is its effect where the other column is 0, or at that column's first level.
 
-    If the response is yes or no and the rows are independent, new answers are drawn with the
+    For a response of yes or no, with an intercept and no clusters, new answers are drawn with the
     chances that are fitted without the term, and the ratios use those chances' variance.
 
     `clusters` names groups whose rows are alike, such as schools. Each group's residuals then

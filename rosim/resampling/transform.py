@@ -25,9 +25,9 @@ class Transform(Function):
         again = self.of_columns(np.tile(old.estimate, (4, 1)).T)
         if not np.isfinite(self.estimate).all() or np.isfinite(draws[:, is_lost]).all(axis=0).any():
             raise ValueError(
-                "Your function is undefined for the estimate or for some draws, as the log of a "
-                "negative number is. To leave those out would cut off one tail. Use a function "
-                "that is defined for them all."
+                "Your function is infinite for the estimate, or undefined for it or for some "
+                "draws, as the log of a negative number is. To leave those out would cut off one "
+                "tail. Use another function, or report the result as it is."
             )
         if np.ptp(again, axis=1).any():
             raise ValueError(
