@@ -428,5 +428,5 @@ def test_a_write_that_fails_leaves_the_old_marks_whole(mark, tmp_path, monkeypat
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))
     assert status == 1
-    assert "marks.csv" in capsys.readouterr().err
+    assert "marks-1.csv" in capsys.readouterr().err  # The copy is written first.
     assert (tmp_path / "marks.csv").read_bytes() == before
