@@ -131,11 +131,14 @@ def densify(
     array([1., 2., 3., 4., 5.])
     """
     data = as_data(sample)
-    table = np.array(list(_columns(data).values()))  # One row for each column of the sample.
+    columns = _columns(data)
+    table = np.array(list(columns.values()))  # One row for each column of the sample.
     n_columns, n = table.shape
-    n_sims, b, rng = as_count(n_sims, "n_sims"), as_b(boot_per_sample, n), as_rng(rng)
+    n_sims = as_count(n_sims, "n_sims")
+    b = as_b(boot_per_sample, n)
+    rng = as_rng(rng)
     check_size(n_sims * table.size)
-    allowed = _levels_by_column(levels, data)
+    allowed = _levels_by_column(levels, data, list(columns))
     for j, choices in allowed.items():
         _check_within(table[j], choices)
 
@@ -200,11 +203,10 @@ def _shifts(table: Array, b: int, n_sims: int, rng: Rng) -> Array:
     return np.hstack(shifts)
 
 
-def _levels_by_column(levels: Any, data: Data) -> dict[int, Array]:
+def _levels_by_column(levels: Any, data: Data, names: list[Hashable]) -> dict[int, Array]:
     """The sorted levels of each column that has some, by the column's position."""
     if levels is None:
         return {}
-    names = list(_columns(data))
     if not isinstance(levels, Mapping):
         return dict.fromkeys(range(len(names)), _as_levels(levels))
     for name in levels:

@@ -64,9 +64,8 @@ def hypothesis_test(
     plan = prepare(data, statistic, scheme, n_sims, n_jobs)
     if isinstance(null, Without):
         plan = replace(plan, statistic=ratio_for(plan.statistic, null, plan.design))
-    is_within = isinstance(null, Shuffle) and null.within is not None
-    if is_within and isinstance(plan.statistic, Function):
-        _keep_pairs_together(plan)
+    if isinstance(null, Shuffle) and null.within is not None:
+        _keep_pairs_together(plan, null.within)
     tested = tested_values(plan)
     design = plan.design
 
@@ -110,14 +109,15 @@ def _as_typed(data: Any) -> Data:
     return data
 
 
-def _keep_pairs_together(plan: Plan) -> None:
+def _keep_pairs_together(plan: Plan, within: Any) -> None:
     """Give a function its rows pair by pair, unless that order changes its estimate.
 
     It may match two groups' rows by their order. In any other order a shuffle would undo that.
     """
-    statistic: Any = plan.statistic
-    null: Any = plan.scheme
-    order = Groups(as_groups(plan.data, null.within)[0]).order
+    statistic = plan.statistic
+    if not isinstance(statistic, Function):
+        return
+    order = Groups(as_groups(plan.data, within)[0]).order
     if gives_estimate(statistic, plan.data.take(order, 0)):
         function = statistic.function
         statistic.function = lambda data: function(data.take(order, 0))
